@@ -1,0 +1,12 @@
+"""How much the ledger takes. Past a limit, a refusal names it and nothing is stored."""
+
+NAME_LENGTH = 60
+NOTE_LENGTH = 200
+PLAYERS_IN_SESSION = 20
+ROUNDS_IN_SESSION = 5_000
+AMOUNT = 10**12
+STAKE = 10**9
+SESSION_FILE_BYTES = 20_000_000
+SESSION_FILE_DEPTH = 20
+PICTURE_BYTES = 15_000_000
+PICTURE_PIXELS = 50_000_000

@@ -1,0 +1,69 @@
+"""The rules of the game, on the standard library alone.
+
+The names in `__all__` are offered to other programs. The modules behind them are internal.
+"""
+
+from .cards import DECK, Card, read_card, read_cards
+from .errors import (
+    AlreadyOut,
+    BadDeclaration,
+    BadHouseRules,
+    BadSeats,
+    FalseHand,
+    NotSeated,
+    OpeningNotAllowed,
+    Refusal,
+    RoundOver,
+    UnknownCard,
+)
+from .facts import Round, Win
+from .hands import Opening, Pairing, completing_cards, count_red, openings_in, pair_up
+from .house import Direction, HouseRules, OpeningRule, Play, Variant
+from .payouts import Payout, RoundResult, add_up, score_round, score_rounds
+from .seating import next_dealer
+from .settlement import Transfer, settle, settles_in_fewest
+from .value import Doubling, Value, value_of
+from .words import Message
+
+__all__ = [
+    "DECK",
+    "AlreadyOut",
+    "BadDeclaration",
+    "BadHouseRules",
+    "BadSeats",
+    "Card",
+    "Direction",
+    "Doubling",
+    "FalseHand",
+    "HouseRules",
+    "Message",
+    "NotSeated",
+    "Opening",
+    "OpeningNotAllowed",
+    "OpeningRule",
+    "Pairing",
+    "Payout",
+    "Play",
+    "Refusal",
+    "Round",
+    "RoundOver",
+    "RoundResult",
+    "Transfer",
+    "UnknownCard",
+    "Value",
+    "Variant",
+    "Win",
+    "add_up",
+    "completing_cards",
+    "count_red",
+    "next_dealer",
+    "openings_in",
+    "pair_up",
+    "read_card",
+    "read_cards",
+    "score_round",
+    "score_rounds",
+    "settle",
+    "settles_in_fewest",
+    "value_of",
+]

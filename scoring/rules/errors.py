@@ -1,0 +1,53 @@
+"""One named error for each way that input can be impossible."""
+
+from .words import Message, _
+
+
+class Refusal(ValueError):
+    """Something cannot be done or read. `message` says why, to a player."""
+
+    def __init__(self, message: Message) -> None:
+        super().__init__(message)
+        self.message = message
+
+    def in_round(self, number: int) -> "Refusal":
+        """The same error, naming the round that it is in."""
+        self.message = _("Round %(number)s: %(cause)s", number=number, cause=self.message)
+        self.args = (self.message,)
+        return self
+
+
+class UnknownCard(Refusal):
+    """Text that names no card."""
+
+
+class FalseHand(Refusal):
+    """Cards that do not win, or that differ from what was declared."""
+
+
+class BadDeclaration(Refusal):
+    """A win with no value, two values or an impossible red count."""
+
+
+class BadHouseRules(Refusal):
+    """A setting with a value that the game does not have."""
+
+
+class BadSeats(Refusal):
+    """Too few or too many players, or one player in two seats."""
+
+
+class NotSeated(Refusal):
+    """A winner or dealer who is not in the round."""
+
+
+class AlreadyOut(Refusal):
+    """A second win by one player in a round."""
+
+
+class RoundOver(Refusal):
+    """A win after the round's end."""
+
+
+class OpeningNotAllowed(Refusal):
+    """An opening win that is not the dealer's, not first or not allowed by the house."""
