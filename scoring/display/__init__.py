@@ -1,0 +1,1 @@
+"""How values read on a screen, in the reader's language."""

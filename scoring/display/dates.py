@@ -1,0 +1,19 @@
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from babel.dates import format_date
+
+from .language import current_locale
+
+
+def day(moment: date, zone: ZoneInfo) -> str:
+    local = moment.astimezone(zone).date() if isinstance(moment, datetime) else moment
+    return format_date(local, "medium", locale=current_locale())
+
+
+def clock(moment: datetime, zone: ZoneInfo) -> str:
+    return f"{moment.astimezone(zone):%H:%M}"
+
+
+def day_and_clock(moment: datetime, zone: ZoneInfo) -> str:
+    return f"{day(moment, zone)} {clock(moment, zone)}"

@@ -1,0 +1,58 @@
+from django.db import models
+from django.utils import timezone
+
+from .money import Tab
+from .play import Session
+
+
+class Change(models.Model):
+    """One write, as the change log keeps it."""
+
+    class Kind(models.TextChoices):
+        # Play and corrections, which carry `before` and `after` and can be undone.
+        WIN = "win"
+        SELF_DRAWN = "self_drawn"
+        RAN_OUT = "ran_out"
+        SEATS = "seats"
+        END = "end"
+        PLAY_ON = "play_on"
+        CORRECT_ROUND = "correct_round"
+        ADD_ROUND = "add_round"
+        CORRECT_SESSION = "correct_session"
+        # Everything else.
+        START = "start"
+        IMPORT = "import"
+        UNDO = "undo"
+        REDO = "redo"
+        WATCH_LINK = "watch_link"
+        ENTRY = "entry"
+        VOID_ENTRY = "void_entry"
+        CARRY_ALL = "carry_all"
+        RENAME = "rename"
+        ARCHIVE = "archive"
+        MERGE = "merge"
+        PAYMENT_QR = "payment_qr"
+        RATE = "rate"
+        TIME_ZONE = "time_zone"
+
+    #: The write's one-time key. A retry meets this constraint, and gets the first result.
+    key = models.CharField(max_length=64, unique=True)
+    kind = models.CharField(max_length=16, choices=Kind)
+    at = models.DateTimeField(default=timezone.now)
+    device = models.CharField(max_length=80, blank=True)
+    session = models.ForeignKey(Session, models.PROTECT, null=True, related_name="changes")
+    tab = models.ForeignKey(Tab, models.PROTECT, null=True, related_name="changes")
+    #: What the log's sentence needs, with names as they were at the time.
+    details = models.JSONField(default=dict)
+    #: The part of the session that it replaced, and what it put there: see `records.Excerpt`.
+    before = models.JSONField(null=True)
+    after = models.JSONField(null=True)
+    #: The next one down on the undo stack or, for an undo, on the redo stack.
+    previous = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    #: What an undo took back, or a redo did again.
+    target = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.pk}"

@@ -1,0 +1,179 @@
+"""Tabs and what moves on them.
+
+A tab is a set of balances that sum to zero. A positive balance is owed to its player. Every entry
+is made of movements from one player to another, so no entry can unbalance a tab.
+"""
+
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from scoring.reading import limits
+
+from .players import Player
+
+
+class Tab(models.Model):
+    """Each session has one, and each currency has one running tab."""
+
+    #: Blank on the tab of a points-only session, which stays empty.
+    currency = models.CharField(max_length=3, blank=True)
+    is_running = models.BooleanField(default=False)
+    #: Rises with every entry, void and correction. Wins raise only the session's version.
+    version = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="tab_one_running_a_currency", fields=["currency"], condition=Q(is_running=True)
+            ),
+            models.CheckConstraint(
+                name="tab_running_has_currency", condition=~Q(is_running=True, currency="")
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Running tab in {self.currency}" if self.is_running else f"Tab {self.pk}"
+
+
+class Balance(models.Model):
+    """Derived: points times the stake, plus the entries that stand."""
+
+    tab = models.ForeignKey(Tab, models.PROTECT, related_name="balances", db_index=False)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="balances")
+    amount = models.BigIntegerField(default=0)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                name="balance_unsettled", fields=["tab", "player", "amount"], condition=~Q(amount=0)
+            )
+        ]
+        constraints = [models.UniqueConstraint(name="balance_is_unique", fields=["tab", "player"])]
+
+    def __str__(self) -> str:
+        return f"{self.player}: {self.amount:+}"
+
+
+class Plan(models.Model):
+    """Transfers that clear a tab. It stands for as long as its unpaid lines still do."""
+
+    tab = models.ForeignKey(Tab, models.PROTECT, related_name="plans")
+    is_fewest = models.BooleanField()
+    retired = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="plan_one_a_tab", fields=["tab"], condition=Q(retired=False)
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Plan {self.pk}"
+
+
+class PlanLine(models.Model):
+    plan = models.ForeignKey(Plan, models.PROTECT, related_name="lines")
+    payer = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    payee = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    amount = models.BigIntegerField()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(name="plan_line_is_positive", condition=Q(amount__gt=0)),
+            models.CheckConstraint(name="plan_line_two_players", condition=~Q(payer=F("payee"))),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.payer} pays {self.payee} {self.amount}"
+
+
+class Entry(models.Model):
+    """A payment, an adjustment or a carry-over. It is voided, never erased."""
+
+    class Kind(models.TextChoices):
+        PAYMENT = "payment", _("Payment")
+        ADJUSTMENT = "adjustment", _("Adjustment")
+        CARRY = "carry", _("Carry-over")
+
+    class Method(models.TextChoices):
+        CASH = "cash", _("Cash")
+        QR = "qr", _("QR")
+
+    tab = models.ForeignKey(Tab, models.PROTECT, related_name="entries")
+    kind = models.CharField(max_length=16, choices=Kind)
+    #: The tab's at the time: that can change once all its entries are voided.
+    currency = models.CharField(max_length=3)
+    #: The running tab that takes over a carry-over's debts.
+    onto = models.ForeignKey(Tab, models.PROTECT, null=True, related_name="carried_in")
+    line = models.ForeignKey(PlanLine, models.PROTECT, null=True, related_name="payments")
+    method = models.CharField(max_length=8, choices=Method, blank=True)
+    note = models.CharField(max_length=limits.NOTE_LENGTH, blank=True)
+    #: Of a riel payment: the part handed over in dollars, and the riel that one dollar made.
+    dollar_cents = models.BigIntegerField(null=True)
+    rate = models.PositiveIntegerField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    voided_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="entry_carry_has_target",
+                condition=Q(kind="carry", onto__isnull=False)
+                | Q(kind__in=["payment", "adjustment"], onto=None),
+            ),
+            models.CheckConstraint(
+                name="entry_dollars_have_rate",
+                condition=Q(dollar_cents=None, rate=None)
+                | Q(dollar_cents__isnull=False, rate__isnull=False, dollar_cents__gt=0, rate__gt=0),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.pk}"
+
+
+class Movement(models.Model):
+    """The payer is counted as having paid the payee: their balance rises, the payee's falls.
+
+    On the running tab that a carry-over goes `onto`, the effect is the opposite.
+    """
+
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="movements")
+    payer = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    payee = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    amount = models.BigIntegerField()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(name="movement_is_positive", condition=Q(amount__gt=0)),
+            models.CheckConstraint(name="movement_two_players", condition=~Q(payer=F("payee"))),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.payer} to {self.payee}: {self.amount}"
+
+
+class PaymentQR(models.Model):
+    """A picture of a player's own code for being paid."""
+
+    player = models.ForeignKey(Player, models.PROTECT, related_name="payment_qrs")
+    currency = models.CharField(max_length=3)
+    png = models.BinaryField()
+    created_at = models.DateTimeField(default=timezone.now)
+    #: Replaced or removed.
+    retired = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="payment_qr_one_a_currency",
+                fields=["player", "currency"],
+                condition=Q(retired=False),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player}'s {self.currency} QR"

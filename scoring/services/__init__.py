@@ -1,0 +1,1 @@
+"""Every write: one function for each action, in one transaction."""

@@ -1,0 +1,7 @@
+// Behaviour is attached to data attributes, since the page may hold no inline script.
+import "./double-tap.js";
+import "./dialog.js";
+import "./live.js";
+import "./outbox.js";
+import "./keys.js";
+import "./page.js";

@@ -1,0 +1,35 @@
+// `aria-keyshortcuts` both tells a screen reader about a shortcut and makes it work.
+import { dialog } from "./dialog.js";
+
+const SETTING = "bitledger:no-shortcuts";
+let enabled = true;
+try {
+  enabled = !localStorage.getItem(SETTING);
+} catch {
+  // Storage is blocked, so the choice lasts for this page.
+}
+
+document.addEventListener("keydown", (event) => {
+  if (!enabled || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("select, textarea, input:not([type=checkbox], [type=radio])")) return;
+  // Khmer and Chinese layouts put other characters on these keys, so fall back on the position.
+  const typed = /^[a-z0-9]$/i.test(event.key) ? event.key : event.code.match(/^(?:Key|Digit)(.)$/)?.[1];
+  const scope = dialog.open ? dialog : document.getElementById("page");
+  const target = typed && scope.querySelector(`[aria-keyshortcuts="${typed.toUpperCase()}"]`);
+  if (!target) return;
+  event.preventDefault();
+  target.focus();
+  target.click();
+});
+
+new MutationObserver(() => {
+  const box = document.getElementById("shortcuts-on");
+  if (box) box.checked = enabled;
+}).observe(dialog, { childList: true });
+
+document.addEventListener("change", (event) => {
+  if (event.target.id !== "shortcuts-on") return;
+  enabled = event.target.checked;
+  if (enabled) localStorage.removeItem(SETTING);
+  else localStorage.setItem(SETTING, "1");
+});

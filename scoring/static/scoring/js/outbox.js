@@ -1,0 +1,169 @@
+// Sends every `<form data-write="what it is">`. The tap waits in the device's storage, under a
+// one-time key, until the server names its outcome; until then no other tap is taken.
+import { dialog, showDialog } from "./dialog.js";
+import { refresh, showPage } from "./live.js";
+import { announce, hideNotice, showNotice, words } from "./notice.js";
+import { csrfHeader, renewCsrfToken } from "./csrf.js";
+
+const RETRY_MS = 1000;
+const TIMEOUT_MS = 10000;
+const PREFIX = `${document.body.dataset.storage}:tap:`;
+
+const banner = document.getElementById("unsaved");
+let waiting = null;
+
+function newKey() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+// Storage can be blocked or full. The tap is then still retried for as long as the page lives.
+function inStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
+function wait(tap) {
+  waiting = tap;
+  document.body.classList.add("waiting");
+  banner.querySelector("[data-what]").textContent = tap.label;
+}
+
+function stopWaiting(tap) {
+  inStorage((storage) => storage.removeItem(PREFIX + tap.key));
+  waiting = null;
+  banner.hidden = true;
+  document.body.classList.remove("waiting");
+}
+
+function stillUnsaved(tap, cause) {
+  if (waiting !== tap) return;
+  // The banner lies under a modal dialog, and a form that comes back invalid opens a new one.
+  dialog.close();
+  banner.querySelector("[data-why]").textContent = cause;
+  banner.hidden = false;
+}
+
+async function post(tap) {
+  const response = await fetch(tap.url, {
+    method: "POST",
+    body: new URLSearchParams([...tap.fields, ["key", tap.key]]),
+    headers: { "HX-Request": "true", ...csrfHeader() },
+    signal: AbortSignal.timeout?.(TIMEOUT_MS),
+  });
+  return { status: response.status, headers: response.headers, text: await response.text() };
+}
+
+async function deliver(tap) {
+  const slow = setTimeout(() => stillUnsaved(tap, words.retrying), RETRY_MS);
+  let reply = await post(tap).catch(() => null);
+  if (reply?.status === 403 && (await renewCsrfToken())) reply = await post(tap).catch(() => null);
+  clearTimeout(slow);
+  if (waiting !== tap) return;
+
+  const outcome = reply?.headers.get("Bitledger-Outcome");
+  if (outcome || [400, 404, 405, 413].includes(reply?.status)) {
+    await show(tap, outcome, reply);
+    return resume();
+  }
+  stillUnsaved(tap, causeOf(reply));
+  setTimeout(() => waiting === tap && deliver(tap), RETRY_MS);
+}
+
+function causeOf(reply) {
+  if (reply?.status === 403) return words.unpaired;
+  const explained = reply?.status === 503 && reply.headers.get("Content-Type")?.includes("text/plain");
+  return explained ? reply.text : words.retrying;
+}
+
+async function show(tap, outcome, reply) {
+  const onItsPage = tap.page === location.pathname;
+  const goTo = outcome === "saved" && onItsPage && reply.headers.get("HX-Redirect");
+  if (goTo) {
+    // The page stays waiting, so that it takes no tap while the next one loads.
+    inStorage((storage) => storage.removeItem(PREFIX + tap.key));
+    return location.assign(goTo);
+  }
+  if (outcome === "invalid") {
+    showFormAgain(tap, reply.text);
+  } else {
+    dialog.close();
+    if (outcome !== "saved") {
+      showNotice(`${words.refused} ${tap.label}`, outcome ? reply.text : words.notUnderstood);
+    } else {
+      announce(`${words.saved} ${tap.label}`);
+    }
+    if (outcome === "saved" && onItsPage && reply.text) showPage(reply.text);
+    else if (onItsPage) await refresh();
+  }
+  stopWaiting(tap);
+}
+
+function showFormAgain(tap, html) {
+  if (tap.inDialog) {
+    htmx.swap(dialog, html, { swapStyle: "innerHTML" });
+    showDialog();
+  } else if (tap.page === location.pathname) {
+    showPage(html);
+    document.querySelector("#page :is([aria-invalid=true], .errors)")?.focus();
+  } else {
+    const errors = new DOMParser().parseFromString(html, "text/html").querySelector(".errors");
+    showNotice(`${words.refused} ${tap.label}`, errors?.textContent);
+  }
+}
+
+// Picks up a tap that was left when the page was closed.
+function resume() {
+  if (waiting || !("scorekeeper" in document.body.dataset)) return;
+  const tap = inStorage((storage) => {
+    const name = Object.keys(storage).find((name) => name.startsWith(PREFIX));
+    return name && JSON.parse(storage.getItem(name));
+  });
+  if (!tap) return;
+  wait(tap);
+  stillUnsaved(tap, words.retrying);
+  deliver(tap);
+}
+
+document.addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  if (!("write" in form.dataset)) return;
+  event.preventDefault();
+  if (waiting) return;
+  const fields = [...new FormData(form)];
+  if (submitter?.name) fields.push([submitter.name, submitter.value]);
+  const tap = {
+    key: newKey(),
+    url: submitter?.getAttribute("formaction") ?? form.getAttribute("action"),
+    fields,
+    label: [form.dataset.write, submitter?.dataset.label].filter(Boolean).join(" · "),
+    page: location.pathname,
+    inDialog: dialog.contains(form),
+  };
+  inStorage((storage) => storage.setItem(PREFIX + tap.key, JSON.stringify(tap)));
+  hideNotice();
+  wait(tap);
+  if ("closeAtOnce" in form.dataset) dialog.close();
+  deliver(tap);
+});
+
+// While a tap waits, a pad would only show a table that is about to change.
+document.addEventListener(
+  "click",
+  (event) => waiting && event.target.closest("main [data-dialog]") && event.stopPropagation(),
+  true,
+);
+
+banner.querySelector("button").addEventListener("click", () => {
+  const tap = waiting;
+  stopWaiting(tap);
+  showNotice(`${words.givenUp} ${tap.label}`, words.mayHaveLanded);
+});
+
+// The back button can bring back a page that was left while waiting for its redirect.
+window.addEventListener("pageshow", (event) => event.persisted && waiting && location.reload());
+
+resume();

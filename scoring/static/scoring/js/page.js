@@ -1,0 +1,46 @@
+// Small things that any page may ask for.
+import { csrfHeader, renewCsrfToken } from "./csrf.js";
+import { dialog } from "./dialog.js";
+import { announce, showNotice, words } from "./notice.js";
+
+// Plain http has no clipboard API, but a selection can still be copied.
+function copy(button) {
+  const field = document.getElementById(button.dataset.copy);
+  field.focus();
+  field.setSelectionRange(0, field.value.length);
+  const said = document.execCommand("copy") ? words.copied : words.copyByHand;
+  button.textContent = said;
+  button.focus();
+  announce(said);
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (button?.dataset.copy) copy(button);
+  if (button?.dataset.says) showNotice(button.dataset.says);
+  if (button && "print" in button.dataset) window.print();
+});
+
+for (const failure of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) {
+  document.addEventListener(failure, ({ detail: { xhr, elt } }) => {
+    if (xhr?.status === 403) renewCsrfToken();
+    if (elt.closest("[data-write]")) return; // A preview failed; the form must keep what was typed.
+    const explained = xhr?.getResponseHeader("Content-Type")?.includes("text/plain");
+    dialog.close();
+    showNotice(explained ? xhr.responseText : words.noAnswer);
+  });
+}
+
+function keepAwake() {
+  if (document.hidden || !document.querySelector("[data-keep-awake]")) return;
+  navigator.wakeLock?.request("screen").catch(() => {}); // Refused on a low battery, for one.
+}
+keepAwake();
+document.addEventListener("visibilitychange", keepAwake);
+
+const { timeZoneUrl } = document.body.dataset;
+if (timeZoneUrl) {
+  const body = new URLSearchParams({ time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
+  // On failure the next page asks again.
+  fetch(timeZoneUrl, { method: "POST", body, headers: csrfHeader(), keepalive: true }).catch(() => {});
+}

@@ -1,0 +1,20 @@
+"""What the scripts of every page call."""
+
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.views.decorators.http import require_safe
+
+from scoring.services import ledger
+
+from .writes import saved, write
+
+
+@require_safe
+def csrf_token(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(get_token(request), "text/plain")
+
+
+@write
+def first_time_zone(request: HttpRequest) -> HttpResponse:
+    ledger.adopt_time_zone(time_zone=request.POST.get("time_zone", ""))
+    return saved()

@@ -1,0 +1,117 @@
+"""How a view answers a write. The other half is `static/scoring/js/outbox.js`.
+
+The browser keeps and retries a tap until a reply names its outcome in a header, so that no proxy's
+or error page's reply can pass for "saved".
+"""
+
+import re
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.core.exceptions import BadRequest
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from scoring.display.changes import describe
+from scoring.display.language import say
+from scoring.models import Change
+from scoring.rules import Refusal
+from scoring.services.taps import Stale, Tap, landed, new_key
+
+from .access import device_name
+
+OUTCOME = "Bitledger-Outcome"
+
+
+def tap_from(request: HttpRequest, *, versioned: bool = True) -> Tap:
+    key = request.POST.get("key") or new_key()
+    version = request.POST.get("version", "")
+    if not re.fullmatch(r"[\w-]{1,64}", key, re.ASCII):
+        raise BadRequest("The key is malformed.")
+    if versioned and not re.fullmatch(r"[0-9]{1,18}", version):
+        raise BadRequest("The version is missing.")
+    return Tap(key, device_name(request), int(version) if versioned else None)
+
+
+def saved(response: HttpResponse | None = None, *, go_to: str = "") -> HttpResponse:
+    """The browser then shows the response's page region, follows `go_to`, or refreshes."""
+    response = response or HttpResponse()
+    response[OUTCOME] = "saved"
+    if go_to:
+        response["HX-Redirect"] = go_to
+    return response
+
+
+def refused(sentence: str) -> HttpResponse:
+    return HttpResponse(sentence, "text/plain; charset=utf-8", 409, headers={OUTCOME: "refused"})
+
+
+def invalid(response: HttpResponse) -> HttpResponse:
+    """The form again, with what was typed and what is wrong."""
+    response.status_code = 422
+    response[OUTCOME] = "invalid"
+    return response
+
+
+def explain(refusal: Refusal) -> str:
+    if not (isinstance(refusal, Stale) and (change := refusal.overtaken_by)):
+        return say(refusal.message)
+    what = describe(change)
+    if change.device:
+        return _("This came first, from %(device)s: %(what)s") % {
+            "device": change.device,
+            "what": what,
+        }
+    return _("This came first: %(what)s") % {"what": what}
+
+
+def write(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a one-tap action: POST only, and a refusal becomes its sentence."""
+
+    @require_POST
+    @wraps(view)
+    def answer(request: HttpRequest, **url_arguments: Any) -> HttpResponse:
+        try:
+            return view(request, **url_arguments)
+        except Refusal as refusal:
+            return refused(explain(refusal))
+
+    return answer
+
+
+def posted(request: HttpRequest) -> Any:
+    """The data to bind a form to: none until it is posted."""
+    return request.POST if request.method == "POST" else None
+
+
+def form_view(
+    request: HttpRequest,
+    form: BaseForm,
+    template: str,
+    context: dict[str, Any],
+    *,
+    save: Callable[[Tap], Change],
+    go_to: Callable[[Change], str] = lambda change: "",
+) -> HttpResponse:
+    """Show a form, and save it when posted. A `version` in the context makes it versioned.
+
+    A refused form comes back as typed, with the current version, so that it can be sent again.
+    """
+    context = {"form": form, **context}
+    if request.method != "POST":
+        return render(request, template, context)
+    tap = tap_from(request, versioned="version" in context)
+    if form.is_valid():
+        try:
+            return saved(go_to=go_to(save(tap)))
+        except Refusal as refusal:
+            form.add_error(None, explain(refusal))
+            context["refusal"] = refusal
+    elif first := landed(tap):
+        # Saving it is what made the form invalid, and only the reply was lost.
+        return saved(go_to=go_to(first))
+    return invalid(render(request, template, context))
