@@ -41,4 +41,4 @@ def _unsigned_money(amount: int, currency: str, locale: Locale) -> str:
     number = parse_pattern(pattern)
     number.frac_prec = (decimals(currency), decimals(currency))
     value = major_units(amount, currency)
-    return number.apply(value, locale, currency=currency, currency_digits=False)
+    return str(number.apply(value, locale, currency=currency, currency_digits=False))

@@ -35,6 +35,9 @@ class Change(models.Model):
         RATE = "rate"
         TIME_ZONE = "time_zone"
 
+    #: After these, the session's newest declaration is the last action.
+    ABOUT_LAST_WIN = (Kind.WIN, Kind.SELF_DRAWN)
+
     #: The write's one-time key. A retry meets this constraint, and gets the first result.
     key = models.CharField(max_length=64, unique=True)
     kind = models.CharField(max_length=16, choices=Kind)

@@ -40,7 +40,7 @@ class Session(models.Model):
     #: The tops of two stacks, each linked through `Change.previous`.
     undo_top = models.ForeignKey("Change", models.PROTECT, null=True, related_name="+")
     redo_top = models.ForeignKey("Change", models.PROTECT, null=True, related_name="+")
-    watch_token = models.CharField(max_length=43, null=True, unique=True)
+    watch_token = models.CharField(max_length=43, null=True, unique=True)  # noqa: DJ001
 
     #: Derived: the highest round number, voided and open rounds included.
     last_round = models.PositiveIntegerField(default=0)

@@ -44,3 +44,12 @@ if (timeZoneUrl) {
   // On failure the next page asks again.
   fetch(timeZoneUrl, { method: "POST", body, headers: csrfHeader(), keepalive: true }).catch(() => {});
 }
+
+// A preset fills in the switches beneath it, from values that the server supplies.
+document.addEventListener("change", ({ target }) => {
+  for (const [name, value] of Object.entries(JSON.parse(target.dataset.sets ?? "{}"))) {
+    const field = target.form.elements[name];
+    if (field.type === "checkbox") field.checked = value;
+    else field.value = value;
+  }
+});

@@ -1,0 +1,95 @@
+"""Two players who are one person."""
+
+from typing import Any
+
+from django.db.models import Q
+
+from scoring.models import Change, Declaration, Entry, Movement, PlanLine, Player, Session, Tab
+from scoring.queries.replay import entry_balances
+from scoring.rules import Refusal
+from scoring.rules.words import _
+
+from .edits import Edit, apply, lock_session
+from .players import lock_player
+from .taps import Tap, log, once
+from .totals import store_balances
+
+# The keys under which sessions and their logged excerpts hold player ids.
+_ID_KEYS = ("roster", "seats", "next_seats", "next_dealer_id", "dealer_id", "player_id")
+
+
+@once
+def merge(*, tap: Tap, spare_id: int, kept_id: int) -> Change:
+    """Give everything of the spare player's to the kept one."""
+    if spare_id == kept_id:
+        raise Refusal(_("Choose two different players."))
+    locked = {pk: lock_player(pk) for pk in sorted((spare_id, kept_id))}
+    spare, kept = locked[spare_id], locked[kept_id]
+    # A balance outlasts an undone seat, so it finds every session that could bring them back.
+    sessions = Session.objects.filter(tab__balances__player=spare).order_by("tab")
+    locked_sessions = [lock_session(pk) for pk in sessions.values_list("pk", flat=True)]
+    running_tabs = list(Tab.objects.select_for_update().filter(is_running=True).order_by("pk"))
+    _check_apart(spare, kept)
+
+    Declaration.objects.filter(player=spare).update(player=kept)
+    # A line between the two cannot pass to one player. It has no payments, or they were refused.
+    PlanLine.objects.filter(payer__in=locked, payee__in=locked).delete()
+    for model in (Movement, PlanLine):
+        model.objects.filter(payer=spare).update(payer=kept)
+        model.objects.filter(payee=spare).update(payee=kept)
+    for session in locked_sessions:
+        _hand_over(session, spare.pk, kept.pk)
+    for tab in running_tabs:
+        store_balances(tab, entry_balances(tab))
+    spare.balances.all().delete()
+
+    has_qr = kept.payment_qrs.filter(retired=False).values("currency")
+    spare.payment_qrs.filter(currency__in=has_qr).update(retired=True)
+    spare.payment_qrs.update(player=kept)
+    spare.merged_into, spare.archived = kept, True
+    spare.save()
+    return log(tap, Change.Kind.MERGE, details={"was": spare.name, "now": kept.name})
+
+
+def _check_apart(spare: Player, kept: Player) -> None:
+    if Session.objects.filter(tab__balances__player=spare).filter(tab__balances__player=kept):
+        raise Refusal(
+            _("%(one)s and %(other)s shared a session, so they stay apart.", one=spare, other=kept)
+        )
+    entries = Entry.objects.all()
+    for player in (spare, kept):
+        entries = entries.filter(Q(movements__payer=player) | Q(movements__payee=player))
+    if entries.exists():
+        raise Refusal(
+            _(
+                "%(one)s and %(other)s share a money entry, so they stay apart.",
+                one=spare,
+                other=kept,
+            )
+        )
+
+
+def _hand_over(session: Session, old: int, new: int) -> None:
+    for name in ("roster", "next_seats", "next_dealer_id"):
+        setattr(session, name, _swapped(getattr(session, name), old, new, name))
+    for round in session.rounds.all():
+        if old in (round.dealer_id, *round.seats):
+            round.seats = _swapped(round.seats, old, new, "seats")
+            round.dealer_id = new if round.dealer_id == old else round.dealer_id
+            round.save(update_fields=["seats", "dealer"])
+    # Undo must bring back the kept player, not the spare.
+    for change in session.changes.filter(before__isnull=False):
+        change.before, change.after = _swapped([change.before, change.after], old, new)
+        change.save(update_fields=["before", "after"])
+    session.tab.balances.filter(player=old).update(player=new)
+    apply(session, Edit.of(session))
+    session.version += 1
+    session.save()
+
+
+def _swapped(value: Any, old: int, new: int, key: str = "") -> Any:
+    if isinstance(value, dict):
+        return {name: _swapped(item, old, new, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_swapped(item, old, new, key) for item in value]
+    return new if key in _ID_KEYS and value == old else value
