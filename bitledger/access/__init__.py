@@ -1,0 +1,1 @@
+"""Who may come in: pairing codes, paired devices, and the gate that checks them."""

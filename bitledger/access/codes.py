@@ -1,0 +1,86 @@
+"""Pairing codes: making them, and trading one for a place as a scorekeeper."""
+
+import secrets
+import unicodedata
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from bitledger.models import Device, PairingCode, WrongGuess
+
+from . import devices
+
+#: Crockford's base 32, which leaves out the letters that pass for digits. Eight make 40 bits.
+ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+LENGTH = 8
+LIFETIME = timedelta(minutes=15)
+#: How long a code waits for its first use, if the server that printed it is never stopped cleanly.
+LONGEST_WAIT = timedelta(days=30)
+
+GUESS_WINDOW = timedelta(minutes=5)
+GUESSES_FROM_ONE_ADDRESS = 10
+GUESSES_FROM_ALL = 500
+
+_LOOKALIKES = str.maketrans("OIL", "011")
+
+
+class WrongCode(Exception):
+    """The code is unknown, or no longer live."""
+
+
+class TooManyGuesses(Exception):
+    """The code was not looked at."""
+
+
+def issue(*, tonight_only: bool = False, from_first_use: bool = False) -> str:
+    now = timezone.now()
+    code = "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
+    with transaction.atomic():
+        PairingCode.objects.filter(expires_at__lte=now).delete()
+        PairingCode.objects.create(
+            digest=_digest(code),
+            tonight_only=tonight_only,
+            expires_at=now + (LONGEST_WAIT if from_first_use else LIFETIME),
+        )
+    return code
+
+
+def withdraw_if_unused(code: str) -> None:
+    PairingCode.objects.filter(
+        digest=_digest(code), expires_at__gt=timezone.now() + LIFETIME
+    ).delete()
+
+
+def spaced(code: str) -> str:
+    """The code in two halves, for reading aloud."""
+    return f"{code[:4]}-{code[4:]}"
+
+
+def redeem(typed: str, *, address: str, user_agent: str) -> tuple[Device, str]:
+    """A new device and its secret, as from `devices.admit`."""
+    now = timezone.now()
+    recent = WrongGuess.objects.filter(at__gt=now - GUESS_WINDOW)
+    with transaction.atomic():
+        if (
+            recent.filter(address=address).count() >= GUESSES_FROM_ONE_ADDRESS
+            or recent.count() >= GUESSES_FROM_ALL
+        ):
+            raise TooManyGuesses
+        # The lock makes a revocation, which voids codes, fall wholly before or after this.
+        live = PairingCode.objects.select_for_update().filter(expires_at__gt=now)
+        if code := live.filter(digest=_digest(typed)).first():
+            code.expires_at = min(code.expires_at, now + LIFETIME)
+            code.save()
+            return devices.admit(user_agent=user_agent, tonight_only=code.tonight_only)
+        WrongGuess.objects.filter(at__lte=now - GUESS_WINDOW).delete()
+        WrongGuess.objects.create(address=address)
+    raise WrongCode
+
+
+def _digest(typed: str) -> str:
+    """The same for any case, spacing or script of digits. Keyed, as 40 bits can be searched."""
+    letters = unicodedata.normalize("NFKC", typed[:100]).upper().translate(_LOOKALIKES)
+    code = "".join(str(unicodedata.digit(sign, sign)) for sign in letters if sign.isalnum())
+    return salted_hmac("pairing code", code, algorithm="sha256").hexdigest()

@@ -1,0 +1,69 @@
+"""The devices page."""
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_POST, require_safe
+
+from bitledger.models import Device
+from scoring.display.language import say
+from scoring.reading.names import read_name
+from scoring.rules import Refusal
+
+from . import codes, devices, hosts
+from .cookies import DeviceRequest
+
+
+@require_safe
+def device_list(request: DeviceRequest) -> HttpResponse:
+    return _page(request)
+
+
+@require_POST
+def new_code(request: DeviceRequest) -> HttpResponse:
+    if request.device.tonight_only:
+        raise PermissionDenied
+    tonight_only = "tonight_only" in request.POST
+    code = codes.issue(tonight_only=tonight_only)
+    origin = hosts.origin_for_others(request)
+    context = {
+        "code": codes.spaced(code),
+        "origin": origin,
+        "link": origin + reverse("pair-by-link", args=[code]),
+        "tonight_only": tonight_only,
+    }
+    return render(request, "access/new_code.html", context)
+
+
+@require_POST
+def rename(request: DeviceRequest, pk: int) -> HttpResponse:
+    device = get_object_or_404(_managed_by(request.device), pk=pk)
+    typed = request.POST.get("name", "")
+    try:
+        devices.rename(device, read_name(typed))
+    except Refusal as refusal:
+        return _page(request, 422, refused=device, typed=typed, error=say(refusal.message))
+    return redirect("devices")
+
+
+@require_POST
+def revoke(request: DeviceRequest, pk: int) -> HttpResponse:
+    if request.device.tonight_only and pk != request.device.pk:
+        raise PermissionDenied
+    # Someone else may have revoked it first, which is no error.
+    if device := Device.objects.filter(pk=pk).first():
+        devices.revoke(device)
+    return redirect("pair" if pk == request.device.pk else "devices")
+
+
+def _managed_by(device: Device) -> QuerySet[Device]:
+    paired = Device.objects.filter(expires_at__gt=timezone.now())
+    return paired.filter(pk=device.pk) if device.tonight_only else paired
+
+
+def _page(request: DeviceRequest, status: int = 200, **context: object) -> HttpResponse:
+    listed = sorted(_managed_by(request.device).order_by("-pk"), key=request.device.__ne__)
+    return render(request, "access/devices.html", {"devices": listed, **context}, status=status)

@@ -1,0 +1,95 @@
+"""Paired devices: admitting, recognising, renaming and revoking them."""
+
+import secrets
+from datetime import timedelta
+from hashlib import sha256
+from itertools import count
+
+from django.db import transaction
+from django.utils import timezone
+
+from bitledger.models import Device, PairingCode
+
+YEAR = timedelta(days=365)
+NIGHT = timedelta(hours=12)
+
+# The first match wins, as most browsers also claim to be the ones listed after them.
+_SYSTEMS = {
+    "iPad": "iPad",
+    "iPhone": "iPhone",
+    "Android": "Android",
+    "CrOS": "Chromebook",
+    "Windows": "Windows",
+    "Macintosh": "Mac",
+    "Linux": "Linux",
+}
+_BROWSERS = {
+    "Edg": "Edge",
+    "SamsungBrowser": "Samsung Internet",
+    "Firefox": "Firefox",
+    "FxiOS": "Firefox",
+    "CriOS": "Chrome",
+    "Chrome": "Chrome",
+    "Safari": "Safari",
+}
+
+
+def admit(*, user_agent: str = "", tonight_only: bool = False) -> tuple[Device, str]:
+    """A new device, and the secret for its cookie."""
+    now = timezone.now()
+    secret = secrets.token_urlsafe(32)
+    Device.objects.filter(expires_at__lte=now).delete()
+    device = Device.objects.create(
+        digest=_digest(secret),
+        name=_unused(_name_for(user_agent)),
+        tonight_only=tonight_only,
+        expires_at=now + (NIGHT if tonight_only else YEAR),
+    )
+    return device, secret
+
+
+def recognise(secret: str) -> Device | None:
+    # Every poll runs this, and building the query costs the ORM more than running it.
+    query = "SELECT * FROM bitledger_device WHERE digest = %s"
+    found: list[Device] = list(Device.objects.raw(query, [_digest(secret)]))
+    return found[0] if found and found[0].expires_at > timezone.now() else None
+
+
+def note_use(device: Device) -> None:
+    device.last_used = timezone.now()
+    if not device.tonight_only:
+        device.expires_at = device.last_used + YEAR
+    # Not save(), which fails if the device was revoked a moment ago.
+    Device.objects.filter(pk=device.pk).update(
+        last_used=device.last_used, expires_at=device.expires_at
+    )
+
+
+def rename(device: Device, name: str) -> None:
+    Device.objects.filter(pk=device.pk).update(name=name)
+
+
+@transaction.atomic
+def revoke(device: Device) -> None:
+    """Live codes go too, or the device could pair again with one that it has seen."""
+    PairingCode.objects.all().delete()
+    device.delete()
+
+
+def _digest(secret: str) -> str:
+    return sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def _name_for(user_agent: str) -> str:
+    """Brand names only, so that it reads the same in every language."""
+    parts = (
+        next((name for sign, name in names.items() if sign in user_agent), "")
+        for names in (_SYSTEMS, _BROWSERS)
+    )
+    return " ".join(filter(None, parts)) or "Browser"
+
+
+def _unused(name: str) -> str:
+    taken = set(Device.objects.filter(name__startswith=name).values_list("name", flat=True))
+    candidates = (name if number == 1 else f"{name} {number}" for number in count(1))
+    return next(candidate for candidate in candidates if candidate not in taken)

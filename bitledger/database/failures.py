@@ -1,0 +1,51 @@
+"""Turns the database's errors into sentences that name the cause."""
+
+import sqlite3
+
+from django.db import DataError, Error, IntegrityError
+
+from scoring.rules import Message
+from scoring.rules.words import _
+
+FULL = _("The server’s disk is full. Free some space on it.")
+READ_ONLY = _("The database is read-only. Check the permissions of its file, folder and disk.")
+LOCKED = _("The database is locked by another program. Wait for it, or close it.")
+DAMAGED = _("The database is damaged. Stop the server, and go back to a daily copy or a backup.")
+DISK_FAULT = _("The server’s disk could not be read or written. It may be full or faulty.")
+UNREACHABLE = _("The database cannot be reached. Check that it is there and running.")
+
+_BY_SQLITE_CODE = {
+    sqlite3.SQLITE_FULL: FULL,
+    sqlite3.SQLITE_READONLY: READ_ONLY,
+    sqlite3.SQLITE_PERM: READ_ONLY,
+    sqlite3.SQLITE_BUSY: LOCKED,
+    sqlite3.SQLITE_LOCKED: LOCKED,
+    sqlite3.SQLITE_CORRUPT: DAMAGED,
+    sqlite3.SQLITE_NOTADB: DAMAGED,
+    sqlite3.SQLITE_IOERR: DISK_FAULT,
+}
+_BY_POSTGRESQL_STATE = {
+    "53100": FULL,  # disk_full
+    "25006": READ_ONLY,  # read_only_sql_transaction
+    "42501": READ_ONLY,  # insufficient_privilege
+    "55P03": LOCKED,  # lock_not_available
+    "40P01": LOCKED,  # deadlock_detected
+    "42P01": DAMAGED,  # undefined_table
+    "XX001": DAMAGED,  # data_corrupted
+    "XX002": DAMAGED,  # index_corrupted
+    "58030": DISK_FAULT,  # io_error
+}
+
+
+def is_failure(error: BaseException | None) -> bool:
+    """Whether the database is at fault. A row that it rejects is the program's fault instead."""
+    return isinstance(error, Error) and not isinstance(error, IntegrityError | DataError)
+
+
+def cause_of(error: BaseException) -> Message:
+    original = error.__cause__ or error  # Django wraps the driver's error.
+    if code := getattr(original, "sqlite_errorcode", 0):
+        if str(original).startswith("no such table"):
+            return DAMAGED
+        return _BY_SQLITE_CODE.get(code & 0xFF, UNREACHABLE)  # The low byte is the primary code.
+    return _BY_POSTGRESQL_STATE.get(getattr(original, "sqlstate", ""), UNREACHABLE)

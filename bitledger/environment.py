@@ -1,0 +1,134 @@
+"""Reads the BITLEDGER_* variables for the settings. `docs/settings.md` describes them."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+SHORTEST_KEY = 50
+#: Half of the time that a browser waits for a tap's reply, so that it hears the cause.
+DATABASE_WAIT_SECONDS = 5
+
+
+def home() -> Path:
+    chosen = os.environ.get("BITLEDGER_HOME")
+    return Path(chosen or platformdirs.user_data_dir("bitledger", False)).expanduser().absolute()
+
+
+def make_home(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise _unusable(folder, error) from error
+
+
+def public_url() -> str:
+    """BITLEDGER_URL as a browser would send it in an Origin header; empty if it is not set."""
+    if not (url := os.environ.get("BITLEDGER_URL", "").strip().lower().rstrip("/")):
+        return ""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        usual_port = {"http": 80, "https": 443}.get(parts.scheme)
+        bare = url == f"{parts.scheme}://{parts.netloc}" and "@" not in url and url.isascii()
+        if usual_port and parts.hostname and bare and parts.port != 0:
+            return url.removesuffix(f":{usual_port}")
+    raise ImproperlyConfigured(
+        "BITLEDGER_URL must look like https://cards.example.org, with no path after the name."
+    )
+
+
+def database(folder: Path) -> dict[str, Any]:
+    if url := os.environ.get("BITLEDGER_DATABASE_URL"):
+        return _postgresql(url)
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": folder / "ledger.sqlite3",
+        "CONN_MAX_AGE": None,
+        # A deferred transaction that reads and then writes fails at once when another is writing.
+        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": DATABASE_WAIT_SECONDS},
+    }
+
+
+def _postgresql(url: str) -> dict[str, Any]:
+    config: dict[str, Any] = {}
+    with suppress(ValueError):
+        config.update(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
+    if config.get("ENGINE") != "django.db.backends.postgresql":
+        # The value is not repeated, as it may hold a password.
+        raise ImproperlyConfigured(
+            "BITLEDGER_DATABASE_URL must look like postgres://user:password@host:5432/name."
+        )
+    if not find_spec("psycopg"):
+        raise ImproperlyConfigured(
+            "PostgreSQL needs Bitledger's postgres extra. "
+            'In a copy of the project, run: pip install ".[postgres]"'
+        )
+    config["OPTIONS"] = {
+        "connect_timeout": DATABASE_WAIT_SECONDS,
+        "options": f"-c lock_timeout={DATABASE_WAIT_SECONDS}s",
+        **config.get("OPTIONS", {}),
+    }
+    return config
+
+
+def secret_key(folder: Path) -> str:
+    key = os.environ.get("BITLEDGER_SECRET_KEY", "")
+    if not key and not os.environ.get("BITLEDGER_DATABASE_URL"):
+        return _stored_key(folder / "secret-key")
+    if len(key) < SHORTEST_KEY:
+        raise ImproperlyConfigured(
+            f"Set BITLEDGER_SECRET_KEY to {SHORTEST_KEY} or more random characters, the same for "
+            "every server process. This makes one: "
+            'python -c "import secrets; print(secrets.token_urlsafe(48))"'
+        )
+    return key
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(48)
+
+
+def _stored_key(file: Path) -> str:
+    make_home(file.parent)
+    try:
+        if not file.exists():
+            _store_key(file)
+        key = file.read_text("ascii", "replace").strip()
+    except OSError as error:
+        raise _unusable(file.parent, error) from error
+    if len(key) < SHORTEST_KEY:
+        raise ImproperlyConfigured(f"{file} is damaged. Delete it, and pair the devices again.")
+    return key
+
+
+def _store_key(file: Path) -> None:
+    """The file appears whole or not at all, and only its owner can read it."""
+    descriptor, name = tempfile.mkstemp(dir=file.parent)
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "w") as stream:
+            stream.write(new_key())
+            stream.flush()
+            os.fsync(descriptor)
+        try:
+            file.hardlink_to(draft)  # Unlike a rename, this leaves another process's key in place.
+        except OSError:
+            if not file.exists():  # FAT, for one, has no links.
+                draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _unusable(folder: Path, error: OSError) -> ImproperlyConfigured:
+    return ImproperlyConfigured(
+        f"The data folder {folder} cannot be used: {error.strerror}. "
+        "BITLEDGER_HOME chooses another."
+    )

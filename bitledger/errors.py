@@ -1,0 +1,85 @@
+"""Error pages in the app's style. None of them needs the database."""
+
+import logging
+import sys
+from contextlib import suppress
+
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from scoring.display.language import say
+from scoring.models import Ledger
+
+from .database import failures
+
+logger = logging.getLogger(__name__)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, RequestDataTooBig | TooManyFieldsSent | TooManyFilesSent):
+        return too_large(request)
+    advice = _("The server could not use this. Reload the page and try again.")
+    return _page(request, 400, _("That did not work"), advice)
+
+
+def wrong_host(request: HttpRequest) -> HttpResponse:
+    advice = _(
+        "Bitledger does not answer to this name. Use the address that it printed when it started, "
+        "or set BITLEDGER_URL on the server."
+    )
+    return _page(request, 400, _("Wrong address"), advice)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _page(request, 403, _("Not allowed"), _("This device may not do that."))
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    advice = _(
+        "The page was too old, or cookies are blocked. Nothing was saved. "
+        "Reload the page and try again."
+    )
+    return _page(request, 403, _("That did not work"), advice)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = _("There is nothing at this address. The link may be mistyped, or no longer in use.")
+    return _page(request, 404, _("Page not found"), advice)
+
+
+def too_large(request: HttpRequest) -> HttpResponse:
+    advice = _("That is more than the server takes at once. Nothing was saved.")
+    return _page(request, 413, _("Too large"), advice)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if (error := sys.exception()) and failures.is_failure(error):
+        return database_failure(request, error)
+    advice = _("This is a fault in Bitledger. The server’s log has the details.")
+    return _page(request, 500, _("Something went wrong"), advice)
+
+
+def database_failure(request: HttpRequest, error: BaseException) -> HttpResponse:
+    cause = failures.cause_of(error)
+    logger.error("%s (%s)", cause, " ".join(str(error).split()))
+    with suppress(DatabaseError):
+        connection.close()  # The next request starts afresh, and finds a mended or replaced file.
+    response = _page(request, 503, _("The ledger is not available"), say(cause))
+    response["Retry-After"] = 1
+    return response
+
+
+def _page(request: HttpRequest, status: int, title: str, advice: str) -> HttpResponse:
+    if "HX-Request" in request.headers:
+        return HttpResponse(advice, "text/plain; charset=utf-8", status)
+    context = {
+        "title": title,
+        "advice": advice,
+        "may_retry": status == 503 and request.method == "GET",
+        "ledger": Ledger(time_zone="UTC"),  # In place of the one that the frame would query.
+    }
+    return render(request, "errors/error.html", context, status=status)

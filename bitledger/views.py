@@ -1,0 +1,42 @@
+"""What machines ask for: the health check and the web manifest."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.templatetags.static import static
+from django.views.decorators.http import require_safe
+
+from scoring.views.access import public
+
+from .models import Device
+
+FELT = "#0c2a21"
+
+
+@public
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    Device.objects.exists()  # A real table: SQLite answers "SELECT 1" without reading its file.
+    return HttpResponse("ok\n", "text/plain")
+
+
+@public
+@require_safe
+def manifest(request: HttpRequest) -> HttpResponse:
+    icons = [
+        {
+            "src": static(f"bitledger/icon-{size}.png"),
+            "sizes": f"{size}x{size}",
+            "type": "image/png",
+            "purpose": "any maskable",
+        }
+        for size in (192, 512)
+    ]
+    description = {
+        "name": "Bitledger",
+        "short_name": "Bitledger",
+        "start_url": "/",
+        "display": "standalone",
+        "background_color": FELT,
+        "theme_color": FELT,
+        "icons": icons,
+    }
+    return JsonResponse(description, content_type="application/manifest+json")

@@ -1,0 +1,53 @@
+import hypothesis
+import pytest
+from django.conf import settings
+from django.test import Client
+from django.utils import translation
+
+from bitledger.access import devices
+
+hypothesis.settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[
+        hypothesis.HealthCheck.too_slow,
+        hypothesis.HealthCheck.function_scoped_fixture,
+    ],
+)
+hypothesis.settings.load_profile("repeatable")
+
+
+@pytest.fixture(autouse=True)
+def _isolated(db, monkeypatch):
+    """Every test may use the database. For real commits, ask for `transactional_db`."""
+    # A command that a test starts must not reach the database that this names.
+    monkeypatch.delenv("BITLEDGER_DATABASE_URL", raising=False)
+    yield
+    translation.deactivate()  # A request leaves its language active.
+
+
+@pytest.fixture
+def paired_client(db):
+    """Makes a scorekeeper's client, with the `Device` as its `device`."""
+
+    def make(name="Tablet", *, tonight_only=False, **options):
+        client = Client(**options)
+        client.device, secret = devices.admit(tonight_only=tonight_only)
+        devices.rename(client.device, name)
+        client.device.refresh_from_db()
+        client.cookies[settings.DEVICE_COOKIE_NAME] = secret
+        return client
+
+    return make
+
+
+@pytest.fixture
+def client(paired_client):
+    return paired_client()
+
+
+@pytest.fixture
+def stranger():
+    return Client()
