@@ -1,9 +1,9 @@
 #!/usr/bin/env python
-import os
+"""The same commands as `bitledger`, Django's own among them."""
+
 import sys
 
-if __name__ == "__main__":
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bitledger.settings")
-    from django.core.management import execute_from_command_line
+from bitledger.cli import main
 
-    execute_from_command_line(sys.argv)
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:] or ["--help"]))

@@ -1,0 +1,57 @@
+# `make run` and `make test` need only Python 3.11 or later. Everything is installed in .venv.
+
+NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$name -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$name && break; done)
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+CATALOGUES := $(patsubst %.po,%.mo,$(wildcard scoring/locale/*/LC_MESSAGES/*.po))
+LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes \
+	--no-annotate --custom-compile-command "make lock" --group build
+
+.PHONY: run test check format dev lock clean
+
+run: .venv/run.installed $(CATALOGUES)  ## Serve the app. Options: make run ARGS="--port 8080"
+	@$(BIN)/python -m bitledger serve $(ARGS)
+
+test: dev  ## Run the tests. Some of them: make test ARGS="tests/rules"
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
+
+check: dev  ## Style, types, layers and migrations.
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
+
+format: dev
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+
+dev: .venv/dev.installed $(CATALOGUES)  ## Only set up, with the tools for development.
+
+lock:  ## After changing dependencies; needs uv. For newer versions: make lock ARGS=--upgrade
+	$(LOCK) --group dev --extra postgres --output-file requirements/dev.txt $(ARGS)
+	$(LOCK) --constraint requirements/dev.txt --output-file requirements/run.txt
+
+clean:
+	rm -rf .venv dist $(CATALOGUES)
+
+.venv/created:
+	$(if $(PYTHON),,$(error Bitledger needs Python 3.11 or later, and none was found))
+	$(PYTHON) -m venv .venv
+	@touch $@
+
+.venv/run.installed: requirements/run.txt pyproject.toml .venv/created
+	@echo "Installing Bitledger in .venv ..."
+	@$(PIP) install --require-hashes --requirement $<
+	@$(PIP) install --no-deps --no-build-isolation --editable .
+	@touch $@
+
+.venv/dev.installed: requirements/dev.txt .venv/run.installed
+	@echo "Installing the tools for development in .venv ..."
+	@$(PIP) install --require-hashes --requirement $<
+	@touch $@
+
+%.mo: %.po | .venv/run.installed
+	@$(BIN)/python hatch_build.py

@@ -1,0 +1,24 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from bitledger.access import codes, hosts, terminal
+from bitledger.models import Listener
+
+
+class Command(BaseCommand):
+    help = "Print a new link and code that make a device a scorekeeper."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--tonight",
+            action="store_true",
+            help="for a borrowed phone: it stays paired for 12 hours, and cannot pair others",
+        )
+
+    def handle(self, *, tonight: bool, **options: Any) -> None:
+        listener = Listener.objects.first() or Listener()
+        origin = hosts.origins(listener.host, listener.port)[0]
+        code = codes.issue(tonight_only=tonight)
+        self.stdout.write(terminal.invitation(code, origin, tonight_only=tonight))
