@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from scoring.models import Change, Entry
 
-from .names import listed
+from .names import listed, shorten
 from .numbers import money, signed
 
 Kind = Change.Kind
@@ -60,7 +60,7 @@ def describe(change: Change) -> str:
 def undo_label(change: Change) -> str:
     """Short enough for the Undo button."""
     if change.kind == Kind.WIN:
-        return gettext("%(player)s’s win") % change.details
+        return gettext("%(player)s’s win") % {"player": shorten(change.details["player"], 12)}
     labels = {
         Kind.SELF_DRAWN: _("Self-drawn"),
         Kind.RAN_OUT: _("Cards ran out"),

@@ -57,5 +57,12 @@ class Change(models.Model):
     #: What an undo took back, or a redo did again.
     target = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
 
+    class Meta:
+        indexes = [
+            models.Index(
+                name="change_ledger_wide", fields=["id"], condition=models.Q(session=None, tab=None)
+            )
+        ]
+
     def __str__(self) -> str:
         return f"{self.kind} {self.pk}"

@@ -146,8 +146,8 @@ class Standing(models.Model):
     #: First wins in a row: their latest run, and their longest.
     streak = models.PositiveIntegerField(default=0)
     longest_streak = models.PositiveIntegerField(default=0)
-    #: Points that they collected from each opponent, by the opponent's id.
-    collected = models.JSONField(default=dict)
+    #: Points that they collected from each opponent, less what they paid, by the opponent's id.
+    against = models.JSONField(default=dict)
 
     class Meta:
         constraints = [

@@ -21,7 +21,7 @@ STANDING_FIGURES = (
     "best_hand",
     "streak",
     "longest_streak",
-    "collected",
+    "against",
 )
 
 
@@ -77,8 +77,10 @@ def count_payout(standings: dict[int, Standing], payout: Payout[Player], *, is_f
         winner.streak = winner.streak + 1 if payout.in_a_row else 1
         winner.longest_streak = max(winner.longest_streak, winner.streak)
     for payer in payout.payers:
-        standings[payer.pk].points -= points
-        winner.collected[str(payer.pk)] = winner.collected.get(str(payer.pk), 0) + points
+        loser = standings[payer.pk]
+        loser.points -= points
+        for one, other, gained in ((winner, loser, points), (loser, winner, -points)):
+            one.against[str(other.player_id)] = one.against.get(str(other.player_id), 0) + gained
 
 
 def running_totals(standings: dict[int, Standing]) -> list[int]:

@@ -23,6 +23,7 @@ def round_edit(session: Session, number: int, corrected: RoundRecord) -> Edit:
     if not 1 <= number <= session.last_round:
         raise Refusal(_("There is no round %(number)s.", number=number))
     old = read_rounds(session, number, number)
+    corrected = replace(corrected, pk=old[0].pk)
     settings = _seat(session, corrected, number)
     if session.ended_at is None and number == session.last_round:
         return _keep_a_round_open(session, session.house_rules, old[0], corrected, settings)

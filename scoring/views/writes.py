@@ -9,9 +9,9 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.core.exceptions import BadRequest
+from django.core.exceptions import BadRequest, ObjectDoesNotExist
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -79,6 +79,8 @@ def write(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
             return view(request, **url_arguments)
         except Refusal as refusal:
             return refused(explain(refusal))
+        except ObjectDoesNotExist:
+            raise Http404 from None
 
     return answer
 
