@@ -75,16 +75,16 @@ def _svg(card: Card, kind: str, box: str, drawing: SafeString) -> SafeString:
 
 @cache
 def _small_drawing(card: Card) -> SafeString:
-    rank = format_html('<text x="20" y="24">{}</text>', card.rank)
-    return rank + _shape(_SUITS[card.suit], 20, 39, 0.95)
+    rank = format_html('<text x="20" y="22">{}</text>', card.rank)
+    return rank + _shape(_SUITS[card.suit], 20, 40, 0.95)
 
 
 @cache
 def _face_drawing(card: Card) -> SafeString:
     return format_html(
         '<g>{corner}</g><g transform="rotate(180 50 70)">{corner}</g>{middle}',
-        corner=format_html('<text x="15" y="23">{}</text>', card.rank)
-        + _shape(_SUITS[card.suit], 14, 35, 0.65),
+        corner=format_html('<text x="15" y="22">{}</text>', card.rank)
+        + _shape(_SUITS[card.suit], 14, 36, 0.62),
         middle=_middle(card),
     )
 
@@ -101,7 +101,7 @@ def _middle(card: Card) -> SafeString:
         )
     sides, middle = _PIPS[card.rank]
     spots = [(x, y) for y in sides for x in (35, 65)] + [(50, y) for y in middle]
-    pips = ((_shape(suit, x, y, -0.9 if y > 70 else 0.9),) for x, y in spots)
+    pips = ((_shape(suit, x, y, -0.85 if y > 70 else 0.85),) for x, y in spots)
     return format_html_join("", "{}", pips)
 
 

@@ -1,0 +1,36 @@
+import pytest
+from playwright.sync_api import expect
+
+PAST_A_DOUBLE_TAP_MS = 380
+
+
+def follow_the_hint(page):
+    turn = page.locator("[name=turn]").input_value()
+    page.get_by_text("Hint", exact=True).click()
+    page.locator(".hinted").click()
+    expect(page.locator("[name=turn]")).not_to_have_value(turn)
+    page.wait_for_timeout(PAST_A_DOUBLE_TAP_MS)
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (390, 844)], ids=["tablet", "phone"])
+def test_a_newcomer_plays_a_deal_to_its_end_through_reloads(open_page, size):
+    page = open_page(size=size, paired=False)
+    page.goto("/practice/")
+    page.locator("[name=opponents][value='4']").check()
+    page.get_by_role("button", name="Deal the cards").click()
+    expect(page.get_by_role("heading", name="Practice, round 1")).to_be_visible()
+
+    next_round = page.get_by_role("button", name="Next round")
+    while not next_round.count():
+        follow_the_hint(page)
+        expect(page.locator("#prompt")).to_be_focused()
+        told = page.locator("main").inner_text()
+        page.reload()
+        assert page.locator("main").inner_text() == told
+
+    totals = page.locator(".player .figure").all_inner_texts()
+    assert len(totals) == 5
+    assert sum(int(total.replace("−", "-")) for total in totals) == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
+    next_round.click()
+    expect(page.get_by_role("heading", name="Practice, round 2")).to_be_visible()
