@@ -49,3 +49,8 @@ def name_key(name: str) -> str:
 
 def without_zero_width(text: str) -> str:
     return text.translate(_ZERO_WIDTH)
+
+
+def harmless(text: str) -> str:
+    """Unchecked text, such as a file's name, made safe to show on one line of a terminal."""
+    return " ".join(_CONTROL.sub("?", text).split())

@@ -1,0 +1,1 @@
+"""Taking data in and out: session files, spreadsheets and backups."""

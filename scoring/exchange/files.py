@@ -1,0 +1,38 @@
+"""Reading and writing files on disk."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from scoring.reading import limits
+from scoring.rules import Refusal
+from scoring.rules.words import _
+
+
+def read_within_limit(file: IO[bytes]) -> bytes:
+    """One byte more than a session file may have, at most, so that its reader can refuse it."""
+    return file.read(limits.SESSION_FILE_BYTES + 1)
+
+
+@contextmanager
+def replacing(path: Path, *, durable: bool = False) -> Iterator[IO[bytes]]:
+    """A file for its owner alone, which takes the place of `path` only once it is whole.
+
+    A `durable` one is on the disk by then, and so survives a power cut.
+    """
+    path = Path(os.path.realpath(path))
+    if path.exists() and not path.is_file():
+        raise Refusal(_("%(path)s is not an ordinary file, so it is not replaced.", path=path))
+    descriptor, draft = tempfile.mkstemp(".partial", ".", path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            if durable:
+                file.flush()
+                os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
