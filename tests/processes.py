@@ -11,8 +11,11 @@ from dataclasses import dataclass
 from email.message import Message
 from pathlib import Path
 from urllib.error import HTTPError
-from urllib.parse import urlencode, urljoin
+from urllib.parse import quote, urlencode, urljoin
 from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
+
+from django.conf import settings
+from django.db import connection
 
 PROGRAM = [sys.executable, str(Path(__file__).resolve().parent.parent / "manage.py")]
 PATIENCE_SECONDS = 60
@@ -62,18 +65,35 @@ class Server:
 
 
 @contextmanager
-def serving(home, *, command=("serve", "--no-browser"), port=0, program=PROGRAM, **variables):
+def started(home, *arguments, program=PROGRAM, **variables):
     with subprocess.Popen(
-        [*program, *command, "--host", "127.0.0.1", "--port", str(port)],
+        [*program, *map(str, arguments)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         **_launch_options(home, variables),
     ) as process:
         try:
-            yield Server(process)
+            yield process
         finally:
             process.kill()
+
+
+@contextmanager
+def serving(home, *, command=("serve", "--no-browser"), port=0, **options):
+    with started(home, *command, "--host", "127.0.0.1", "--port", port, **options) as process:
+        yield Server(process)
+
+
+def postgresql_variables():
+    """The environment in which a process shares this test's PostgreSQL database."""
+    ours = {name: quote(str(value), safe="") for name, value in connection.settings_dict.items()}
+    return {
+        "BITLEDGER_DATABASE_URL": "postgres://{USER}:{PASSWORD}@{HOST}:{PORT}/{NAME}".format(
+            **ours
+        ),
+        "BITLEDGER_SECRET_KEY": settings.SECRET_KEY,
+    }
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """This machine's names and addresses: which to answer to, and which to hand to other devices."""
 
 import socket
-from functools import cache
+from functools import cache, partial
 from ipaddress import IPv4Address, ip_address
 
 import ifaddr
@@ -20,11 +20,15 @@ _VIRTUAL_WORDS = ("virtual", "vmware", "vpn")
 
 
 def own_hosts_only(get_response: Handler) -> Handler:
-    """Refuses a Host that is not this machine's, which defeats DNS rebinding."""
+    """Refuses a Host that is not this machine's, which defeats DNS rebinding.
+
+    Also sets `request.origin_for_others()`, for the app's links and QR codes.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if not _is_own(host_of(request)):
             return errors.wrong_host(request)
+        request.origin_for_others = partial(origin_for_others, request)  # type: ignore[attr-defined]
         return get_response(request)
 
     return middleware

@@ -1,3 +1,9 @@
+from io import BytesIO
+
+import pytest
+import zxingcpp
+from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
 from playwright.sync_api import expect
 
 
@@ -17,3 +23,27 @@ def test_a_typed_code_pairs_a_phone_until_it_is_revoked(open_page):
     tablet.get_by_role("dialog").get_by_role("button", name="Revoke").click()
     expect(tablet.get_by_role("listitem")).to_have_count(1)
     assert phone.reload().status == 403
+
+
+def test_the_qr_code_pairs_a_borrowed_phone_for_tonight(open_page):
+    tablet, phone = open_page(), open_page(size=(390, 844), paired=False)
+    tablet.goto("/devices/")
+    tablet.get_by_role("button", name="Pair for tonight only").click()
+    picture = Image.open(BytesIO(tablet.locator("#dialog .qr").screenshot()))
+
+    phone.goto(zxingcpp.read_barcode(picture).text)
+    assert "/pair/" not in phone.url + phone.evaluate("document.referrer")
+    phone.goto("/devices/")
+    expect(phone.get_by_text("Tonight only, until")).to_be_visible()
+    expect(phone.get_by_role("button", name="Pair another device")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("path", "paired"), [("/pair/WRONG", False), ("/nothing", False), ("/devices/", True)]
+)
+def test_the_sites_pages_are_accessible_and_fit_a_phone(open_page, path, paired):
+    page = open_page(size=(390, 844), paired=paired)
+    page.goto(path)
+    results = Axe().run(page)
+    assert not results.violations_count, results.generate_report()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -1,0 +1,144 @@
+"""Deny by default: every route, with every method, as a stranger, a watcher and a scorekeeper."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from itertools import product
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import Resolver404, URLResolver, get_resolver, resolve
+from django.utils.regex_helper import normalize
+
+from scoring.services import sessions
+from scoring.services.taps import Tap
+from tests import factories
+
+#: The names of the routes that need no pairing. Add one only if it shows nothing of the ledger.
+PUBLIC = [
+    "check-hand",
+    "health",
+    "manifest",
+    "pair",
+    "pair-by-link",
+    "pair-without-code",
+    "practice*",
+    "rules",
+    "set_language",
+    "watch*",
+]
+METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE"]
+PRIVATE_NAMES = ("Zebulon", "Quennel", "Xiomara", "Yevgenia")
+PAIRING_PAGE = "access/pair.html"
+
+
+@dataclass
+class Route:
+    name: str
+    regex: str
+    view: object
+
+    @property
+    def is_listed(self):
+        """Open by name, and `watch*` only under /watch/: making a link is for scorekeepers."""
+        if self.name.startswith("watch") and not self.regex.startswith("watch/"):
+            return False
+        return any(fnmatch(self.name, pattern) for pattern in PUBLIC)
+
+    def path(self, *preferred):
+        """A path that reaches this view, with the first values that its pattern takes."""
+        template, parameters = normalize(self.regex)[0]
+        for values in product([*preferred, "1", "sample"], repeat=len(parameters)):
+            path = "/" + template % dict(zip(parameters, values, strict=True))
+            try:
+                if resolve(path).func is self.view:
+                    return path
+            except Resolver404:
+                continue
+        raise AssertionError(f"Give Route.path a sample value that fits {self.regex}")
+
+
+def discover(resolver, prefix=""):
+    for entry in resolver.url_patterns:
+        regex = prefix + entry.pattern.regex.pattern.removeprefix("^")
+        if isinstance(entry, URLResolver):
+            yield from discover(entry, regex)
+        else:
+            yield Route(entry.name or regex, regex, entry.callback)
+
+
+ROUTES = list(discover(get_resolver()))
+PRIVATE = [route for route in ROUTES if not route.is_listed]
+
+
+def watched(session):
+    sessions.set_watch_link(tap=Tap(), session_id=session.pk, on=True)
+    return factories.fresh(session)
+
+
+@pytest.fixture
+def secret_night():
+    return watched(factories.night(PRIVATE_NAMES))
+
+
+@pytest.fixture(params=["stranger", "watcher"])
+def outsider(request, stranger):
+    """A client, and the values that it knows to put in a path."""
+    if request.param == "stranger":
+        return stranger, []
+    token = watched(factories.start()).watch_token
+    stranger.get(f"/watch/{token}", follow=True)
+    return stranger, [token]
+
+
+def visits(client, routes, *values):
+    for route, method in product(routes, METHODS):
+        path = route.path(*values)
+        yield f"{method} {path}", client.generic(method, path)
+
+
+def shows_pairing_page(response):
+    return PAIRING_PAGE in [template.name for template in response.templates]
+
+
+def test_the_walk_finds_the_routes_of_both_packages():
+    assert {"devices", "csrf-token"} <= {route.name for route in PRIVATE}
+
+
+def test_only_the_listed_routes_are_marked_public():
+    marked = {route.regex for route in ROUTES if getattr(route.view, "is_public", False)}
+    assert marked == {route.regex for route in ROUTES if route.is_listed}
+
+
+def test_an_outsider_gets_the_pairing_page_before_any_query(outsider, secret_night):
+    client, known = outsider
+    with CaptureQueriesContext(connection) as queries:
+        for visit, response in visits(client, PRIVATE, *known, secret_night.pk):
+            assert response.status_code == 403, visit
+            assert shows_pairing_page(response), visit
+    assert not queries.captured_queries
+
+
+def test_no_route_shows_an_outsider_a_player_or_a_token(outsider, secret_night):
+    client, known = outsider
+    for visit, response in visits(client, ROUTES, *known, secret_night.pk):
+        assert response.status_code < 500, visit
+        text = response.getvalue().decode(errors="replace")
+        assert not [word for word in (*PRIVATE_NAMES, secret_night.watch_token) if word in text], (
+            visit
+        )
+
+
+@pytest.mark.parametrize("route", PRIVATE, ids=lambda route: route.name)
+def test_a_scorekeeper_gets_past_the_gate_and_no_server_error(route, paired_client, secret_night):
+    for method in METHODS:
+        response = paired_client().generic(method, route.path(secret_night.pk))
+        response.getvalue()
+        assert response.status_code < 500, method
+        assert not shows_pairing_page(response), method
+
+
+def test_every_post_needs_the_csrf_token(paired_client):
+    client = paired_client(enforce_csrf_checks=True)
+    for route in ROUTES:
+        assert client.post(route.path()).status_code == 403, route.name
