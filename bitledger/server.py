@@ -2,6 +2,7 @@
 
 import errno
 import socket
+from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
@@ -39,11 +40,14 @@ def _why_not(host: str, port: int, error: Exception) -> str:
 
 def create(listening: socket.socket) -> Any:
     """A server whose `run()` returns on Ctrl-C, after the requests in hand."""
+    host = listening.getsockname()[0]
     # Behind a proxy, wrong guesses are counted against the visitor's address, not the proxy's.
     proxy: dict[str, Any] = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for"}
     return create_server(
         application,
         sockets=[listening],
+        # It stands in for a missing Host header, as in some health checks.
+        server_name=socket.gethostname() if ip_address(host).is_unspecified else host,
         ident="Bitledger",
         threads=THREADS,
         connection_limit=CONNECTIONS,

@@ -96,6 +96,7 @@ def origin_for_others(request: HttpRequest) -> str:
     """The start of a link for another device, to which "localhost" would mean itself."""
     if settings.PUBLIC_URL:
         return str(settings.PUBLIC_URL)
-    if is_loopback(host_of(request)) and (addresses := lan_addresses()):
+    only_here = is_loopback(request.META["SERVER_NAME"])  # It listens on nothing else.
+    if is_loopback(host_of(request)) and not only_here and (addresses := lan_addresses()):
         return origin(addresses[0], request.get_port())
     return f"{request.scheme}://{request.get_host()}"

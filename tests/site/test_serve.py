@@ -41,7 +41,7 @@ def test_every_way_to_get_a_code_works_and_none_is_logged(home):
         assert is_paired(paired(server.link))
         assert is_paired(paired(run(home, "pair").stdout.splitlines()[1]))
         server.type("\n")
-        assert paired(server.next_link()).post("/devices/code/").status == 200
+        assert server.origin in paired(server.next_link()).post("/devices/code/").text
         server.type("t\n")
         borrowed = paired(server.next_link())
         assert is_paired(borrowed)
