@@ -26,7 +26,11 @@ def replacing(path: Path, *, durable: bool = False) -> Iterator[IO[bytes]]:
     path = Path(os.path.realpath(path))
     if path.exists() and not path.is_file():
         raise Refusal(_("%(path)s is not an ordinary file, so it is not replaced.", path=path))
-    descriptor, draft = tempfile.mkstemp(".partial", ".", path.parent)
+    try:
+        descriptor, draft = tempfile.mkstemp(".partial", ".", path.parent)
+    except OSError as error:
+        error.filename = str(path)  # Rather than a draft's, which the user never asked for.
+        raise
     try:
         with os.fdopen(descriptor, "wb") as file:
             yield file

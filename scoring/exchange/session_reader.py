@@ -88,6 +88,8 @@ def read_session(data: bytes) -> SessionFile:
     )
     if session.is_open and session.ended:
         raise Refusal(_("A session that has ended cannot have an unfinished round."))
+    if session.next_seats and not session.is_open:
+        raise Refusal(_("“next_round” needs an unfinished round before it."))
     return session
 
 

@@ -54,3 +54,7 @@ def without_zero_width(text: str) -> str:
 def harmless(text: str) -> str:
     """Unchecked text, such as a file's name, made safe to show on one line of a terminal."""
     return " ".join(_CONTROL.sub("?", text).split())
+
+
+def has_control(text: str) -> bool:
+    return bool(_CONTROL.search(text))

@@ -1,0 +1,81 @@
+"""Where session files come from: files, folders and zip archives. Each is read only when wanted."""
+
+import lzma
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+from zipfile import BadZipFile, ZipFile, ZipInfo
+
+from scoring.reading.names import harmless
+from scoring.rules import Refusal
+from scoring.rules.words import _
+
+from .fields import refusals_in
+from .files import read_within_limit
+
+# A password gives a RuntimeError; the rest are the ways in which damage shows.
+_ZIP_FAULTS = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, lzma.LZMAError, zlib.error)
+_BAD_ZIP = _("The zip archive is damaged, or has a password.")
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    read: Callable[[], bytes]
+
+
+def sources_at(paths: Iterable[Path], keep_open: ExitStack) -> Iterator[Source]:
+    for path in paths:
+        if path.is_dir():
+            found = sorted(child for child in path.iterdir() if _is_session_file(child.name))
+            yield from sources_at(found, keep_open)
+        elif _is_zip(path.name):
+            yield from _members(str(path), keep_open.enter_context(path.open("rb")))
+        else:
+            yield Source(harmless(str(path)), partial(_read_path, path))
+
+
+def sources_in(name: str, file: IO[bytes]) -> list[Source]:
+    """For a file that is open already, such as an upload."""
+    if _is_zip(name):
+        return _members(name, file)
+    return [Source(harmless(name), partial(read_within_limit, file))]
+
+
+def _is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
+
+
+def _is_session_file(name: str) -> bool:
+    # macOS puts a hidden twin beside each file.
+    return name.lower().endswith(".json") and not PurePosixPath(name).name.startswith(".")
+
+
+def _read_path(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return read_within_limit(file)
+
+
+def _members(name: str, file: IO[bytes]) -> list[Source]:
+    with refusals_in(harmless(name)):
+        try:
+            archive = ZipFile(file)
+        except _ZIP_FAULTS:
+            raise Refusal(_BAD_ZIP) from None
+    return [
+        Source(harmless(f"{name}/{member.filename}"), partial(_read_member, archive, member))
+        for member in archive.infolist()
+        if _is_session_file(member.filename)
+    ]
+
+
+def _read_member(archive: ZipFile, member: ZipInfo) -> bytes:
+    try:
+        with archive.open(member) as file:
+            return read_within_limit(file)
+    except _ZIP_FAULTS:
+        raise Refusal(_BAD_ZIP) from None

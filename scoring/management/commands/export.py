@@ -1,0 +1,50 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from scoring.exchange import exporting, spreadsheets
+from scoring.exchange.files import replacing
+from scoring.management import base
+from scoring.queries.snapshot import snapshot
+from scoring.services.progress import each_session
+
+
+class Command(base.Command):
+    help = "Write one session file for each session, or spreadsheets, into a folder."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("folder", metavar="DIR", type=Path, help="made if it is not there")
+        parser.add_argument(
+            "--session",
+            metavar="ID",
+            help="only this session: the id in its file, or the number in its page's address",
+        )
+        parser.add_argument(
+            "--csv",
+            action="store_true",
+            help="write declarations.csv, payments.csv and balances.csv instead",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        folder: Path = options["folder"]
+        with snapshot():
+            given = options["session"]
+            session = None if given is None else exporting.find_session(given)
+            folder.mkdir(parents=True, exist_ok=True)
+            if options["csv"]:
+                for sheet in spreadsheets.SHEETS:
+                    with replacing(path := folder / f"{sheet}.csv") as file:
+                        spreadsheets.write_sheet(
+                            sheet, file, session=session, progress=self.progress
+                        )
+                    self.say(f"Wrote {path}.")
+                return
+            sessions = [session] if session else each_session("Exporting", self.progress)
+            written, carried = exporting.write_folder(folder, sessions)
+        self.say(f"Wrote {base.counted(written, 'session file')} to {folder}.")
+        if carried:
+            self.say(
+                f"{base.counted(carried, 'session')} had debts carried to a running tab. "
+                "Only a backup keeps carry-overs and running tabs."
+            )

@@ -1,0 +1,54 @@
+// A `data-slow` form or download link says that it is working, and takes no second tap meanwhile.
+import { announce, showNotice, words } from "./notice.js";
+
+const KEEP_DOWNLOAD_MS = 60000;
+const labels = new Map();
+
+function start(button) {
+  const { working } = button.closest("[data-working]").dataset;
+  labels.set(button, button.textContent);
+  button.style.minWidth = `${button.offsetWidth}px`;
+  button.setAttribute("aria-disabled", "true");
+  button.textContent = working;
+  announce(working);
+}
+
+function finish(button) {
+  button.textContent = labels.get(button);
+  button.removeAttribute("aria-disabled");
+  labels.delete(button);
+}
+
+// Fetched here, since a browser does not tell the page when a download of its own has begun.
+async function download(url) {
+  const response = await fetch(url);
+  const name = response.headers.get("Content-Disposition")?.match(/filename="(.+)"/)?.[1];
+  if (!name) {
+    const explained = response.headers.get("Content-Type")?.includes("text/plain");
+    return showNotice(explained ? await response.text() : words.notUnderstood);
+  }
+  const href = URL.createObjectURL(await response.blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
+  announce(`${words.saved} ${name}`);
+}
+
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("a[data-slow]");
+  if (!link) return;
+  event.preventDefault();
+  if (labels.has(link)) return;
+  start(link);
+  await download(link.href).catch(() => showNotice(words.noAnswer));
+  finish(link);
+});
+
+document.addEventListener("submit", (event) => {
+  if (!("slow" in event.target.dataset)) return;
+  const button = event.target.querySelector("button");
+  if (labels.has(button)) event.preventDefault();
+  else start(button);
+});
+
+// The back button can bring back a page that was left while it was working.
+window.addEventListener("pageshow", () => [...labels.keys()].forEach(finish));

@@ -1,0 +1,66 @@
+"""The ledger as files. Each is whole before its first byte is sent, so none is cut short unseen."""
+
+import tempfile
+from collections.abc import Callable
+from contextlib import ExitStack
+from io import BytesIO
+from typing import IO
+
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from scoring.exchange import exporting, spreadsheets
+from scoring.exchange.backup import write_backup
+from scoring.models import Ledger, Session
+from scoring.queries.snapshot import snapshot
+
+
+@require_safe
+def session(request: HttpRequest, session_id: int) -> HttpResponseBase:
+    name, content = exporting.export_one(get_object_or_404(Session, pk=session_id).pk)
+    return FileResponse(
+        BytesIO(content), as_attachment=True, filename=name, content_type="application/json"
+    )
+
+
+@require_safe
+def sessions(request: HttpRequest) -> HttpResponseBase:
+    return _download("sessions.zip", "application/zip", exporting.write_zip)
+
+
+@require_safe
+def spreadsheet(request: HttpRequest, sheet: str) -> HttpResponseBase:
+    if sheet not in spreadsheets.SHEETS:
+        raise Http404
+
+    def write(file: IO[bytes]) -> None:
+        with snapshot():
+            spreadsheets.write_sheet(sheet, file)
+
+    return _download(f"{sheet}.csv", "text/csv; charset=utf-8", write)
+
+
+@require_safe
+def backup(request: HttpRequest) -> HttpResponseBase:
+    return _download("backup.bitledger", "application/octet-stream", write_backup)
+
+
+def _download(
+    name: str, content_type: str, write: Callable[[IO[bytes]], object]
+) -> HttpResponseBase:
+    today = timezone.localdate(timezone=Ledger.load().zone)
+    try:
+        with ExitStack() as on_failure:
+            file = on_failure.enter_context(tempfile.TemporaryFile())
+            write(file)
+            file.seek(0)
+            on_failure.pop_all()  # The response closes it.
+    except OSError:
+        sentence = _("The server’s disk could not be read or written. It may be full or faulty.")
+        return HttpResponse(sentence, "text/plain; charset=utf-8", 503)
+    return FileResponse(
+        file, as_attachment=True, filename=f"{today}-{name}", content_type=content_type
+    )
