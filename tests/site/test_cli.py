@@ -50,7 +50,7 @@ def test_an_unknown_command_points_to_the_help(home):
 
 def test_score_needs_no_ledger_and_survives_a_narrow_console(home, tmp_path):
     file = tmp_path / "night.json"
-    session = {"players": ["សុភា", "美"], "rounds": []}
+    session = {"format": "bitledger-session/1", "players": ["សុភា", "美"], "rounds": []}
     file.write_text(json.dumps(session))
     result = run(home, "score", file, PYTHONIOENCODING="cp1252", BITLEDGER_DATABASE_URL="junk")
     assert result.returncode == 0, result.stderr
