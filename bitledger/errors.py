@@ -1,6 +1,5 @@
 """Error pages in the app's style. None of them needs the database."""
 
-import logging
 import sys
 from contextlib import suppress
 
@@ -9,14 +8,13 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.log import log_response
 from django.utils.translation import gettext as _
 
 from scoring.display.language import say
 from scoring.models import Ledger
 
 from .database import failures
-
-logger = logging.getLogger(__name__)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -64,12 +62,12 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def database_failure(request: HttpRequest, error: BaseException) -> HttpResponse:
-    cause = failures.cause_of(error)
-    logger.error("%s (%s)", cause, " ".join(str(error).split()))
     with suppress(DatabaseError):
         connection.close()  # The next request starts afresh, and finds a mended or replaced file.
-    response = _page(request, 503, _("The ledger is not available"), say(cause))
+    response = _page(request, 503, _("The ledger is not available"), say(failures.cause_of(error)))
     response["Retry-After"] = 1
+    detail = " ".join(str(error).split())
+    log_response("Database failure: %s", detail, response=response, request=request)
     return response
 
 
