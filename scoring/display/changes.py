@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from scoring.models import Change, Entry
+from scoring.models import Change, Entry, Movement
 
 from .names import listed, shorten
 from .numbers import money, signed
@@ -24,6 +24,7 @@ _SENTENCES = {
     Kind.START: _("Session started, with %(dealer)s dealing"),
     Kind.IMPORT: _("Session imported"),
     Kind.CARRY_ALL: _("Every ended session carried to the running tab"),
+    Kind.ADD_PLAYER: _("%(player)s added"),
     Kind.RENAME: _("%(was)s renamed to %(now)s"),
     Kind.MERGE: _("%(was)s merged into %(now)s"),
     Kind.RATE: _("Rate set to %(now)s riel for a dollar"),
@@ -73,6 +74,13 @@ def describe_entry(entry: Entry) -> str:
     """For an entry whose movements and their players are prefetched."""
     movements = [(one.payer, one.payee, one.amount) for one in entry.movements.all()]
     return _entry_sentence(entry.kind, entry.currency, movements)
+
+
+def describe_movement(movement: Movement) -> str:
+    entry = movement.entry
+    return _entry_sentence(
+        entry.kind, entry.currency, [(movement.payer, movement.payee, movement.amount)]
+    )
 
 
 def _sentence(kind: Kind, details: dict[str, Any]) -> str:

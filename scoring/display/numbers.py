@@ -1,11 +1,15 @@
 """Points and money."""
 
+import re
 from functools import lru_cache
 
 from babel import Locale
-from babel.numbers import get_currency_name, get_currency_symbol, parse_pattern
+from babel.numbers import format_decimal, get_currency_name, get_currency_symbol, parse_pattern
+from django.utils.translation import gettext
 
-from scoring.reading.currencies import RIEL, decimals, major_units
+from scoring.models import Entry
+from scoring.reading.currencies import DOLLAR, RIEL, decimals, major_units
+from scoring.reading.dollars import CENTS
 
 from .language import current_locale
 
@@ -24,6 +28,25 @@ def money(amount: int, currency: str) -> str:
 
 def signed_money(amount: int, currency: str) -> str:
     return sign(amount) + _unsigned_money(abs(amount), currency, current_locale())
+
+
+def dollars_and_riel(mix: tuple[int, int]) -> str:
+    """Cents and riel, such as "$1 + 1,000 ៛"."""
+    cents, riel = mix
+    dollars = re.sub(r"[.,]00(?!\d)", "", money(cents, DOLLAR))
+    return f"{dollars} + {money(riel, RIEL)}" if riel else dollars
+
+
+def handed_over(entry: Entry) -> str:
+    """For a riel payment that was partly or wholly in dollars."""
+    cents, rate = entry.dollar_cents or 0, entry.rate or 0
+    riel = sum(one.amount for one in entry.movements.all()) - cents * rate // CENTS
+    values = {"mix": dollars_and_riel((cents, riel)), "rate": money(rate, RIEL)}
+    return gettext("%(mix)s, at %(rate)s for a dollar") % values
+
+
+def one_decimal(number: float) -> str:
+    return format_decimal(number, "0.0", locale=current_locale())
 
 
 def currency_name(currency: str) -> str:

@@ -5,6 +5,7 @@ Each carries its own messages, since Django's are not all translated into Khmer.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from typing import Any
 
 from django import forms
@@ -35,6 +36,9 @@ class Form(forms.Form):
     # The server's messages are in the reader's language; the browser's own may not be.
     use_required_attribute = False
 
+    def first_error(self) -> str:
+        return str(next(iter(self.errors.values()))[0])
+
 
 class TextField(forms.Field):
     default_error_messages = {"required": _("Fill this in.")}
@@ -47,6 +51,30 @@ class TextField(forms.Field):
     def to_python(self, value: Any) -> str:
         with refusals_as_errors():
             return read_text(value or "", limit=self.limit)
+
+
+class WholeNumberField(forms.IntegerField):
+    widget = forms.TextInput({"inputmode": "numeric", "autocomplete": "off"})
+    default_error_messages = {
+        "required": _("Fill this in."),
+        "invalid": _("Enter a whole number."),
+        "min_value": _("The least is %(limit_value)s."),
+        "max_value": _("The most is %(limit_value)s."),
+    }
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+    input_formats = ["%Y-%m-%d"]
+    default_error_messages = dict.fromkeys(
+        ("required", "invalid"), _("Enter a date from 1900 on, such as 2026-03-14.")
+    )
+
+    def validate(self, value: date | None) -> None:
+        super().validate(value)
+        # Time zone arithmetic overflows at the ends of the calendar.
+        if value and not 1900 <= value.year < 9000:
+            raise forms.ValidationError(self.error_messages["invalid"])
 
 
 class AmountField(forms.Field):

@@ -28,6 +28,7 @@ class Change(models.Model):
         ENTRY = "entry"
         VOID_ENTRY = "void_entry"
         CARRY_ALL = "carry_all"
+        ADD_PLAYER = "add_player"
         RENAME = "rename"
         ARCHIVE = "archive"
         MERGE = "merge"

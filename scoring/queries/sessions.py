@@ -1,11 +1,72 @@
-"""Finding sessions."""
+"""Finding sessions, and summing each up in a line."""
 
-from scoring.models import Player, Session
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from scoring.models import Balance, Player, Session, Standing
 from scoring.rules.seating import MAX_SEATS
+
+from .periods import Period
+
+
+@dataclass(frozen=True)
+class Summary:
+    session: Session
+    #: Best first.
+    standings: list[Standing]
+    is_owed: bool
+
+
+def newest_first() -> QuerySet[Session]:
+    return Session.objects.select_related("tab").order_by("-started_at", "-pk")
 
 
 def newest_session_id() -> int:
     return Session.objects.order_by("pk").values_list("pk", flat=True).last() or 0
+
+
+def latest_session() -> Session | None:
+    return newest_first().filter(voided=False).first()
+
+
+def open_sessions() -> list[Summary]:
+    return summarise(newest_first().filter(ended_at=None, voided=False))
+
+
+def past_sessions(count: int) -> list[Summary]:
+    return summarise(newest_first().filter(ended_at__isnull=False, voided=False)[:count])
+
+
+def find_sessions(period: Period, player: Player | None, *, owed: bool) -> QuerySet[Session]:
+    sessions = newest_first().filter(period.covers("started_at"))
+    if player:
+        sessions = sessions.filter(standings__player=player)
+    if owed:
+        sessions = sessions.filter(tab__in=Balance.objects.exclude(amount=0).values("tab"))
+    return sessions
+
+
+def summarise(sessions: Iterable[Session]) -> list[Summary]:
+    sessions = list(sessions)
+    standings = defaultdict(list)
+    rows = Standing.objects.filter(session__in=sessions).select_related("player").defer("against")
+    for standing in ranked(rows):
+        standings[standing.session_id].append(standing)
+    unsettled = Balance.objects.filter(tab__in=[session.tab_id for session in sessions])
+    owed = set(unsettled.exclude(amount=0).values_list("tab", flat=True))
+    return [Summary(one, who_played(standings[one.pk]), one.tab_id in owed) for one in sessions]
+
+
+def ranked(standings: Iterable[Standing]) -> list[Standing]:
+    return sorted(standings, key=lambda standing: (-standing.points, standing.place))
+
+
+def who_played(standings: list[Standing]) -> list[Standing]:
+    """Without those who never sat for a round, unless nobody has yet."""
+    return [standing for standing in standings if standing.rounds] or standings
 
 
 def latest_seats(session: Session) -> list[Player]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 
 from scoring.models import Balance, Change, Entry, Movement, PlanLine, Player, Tab
 from scoring.rules import settle, settles_in_fewest
@@ -86,6 +86,21 @@ def tabs_to_carry() -> QuerySet[Tab]:
     unsettled = Balance.objects.exclude(amount=0).values("tab")
     is_over = Q(session__ended_at__isnull=False) | Q(session__voided=True)
     return Tab.objects.filter(is_over, pk__in=unsettled)
+
+
+def entries_on(tab: Tab) -> QuerySet[Entry]:
+    """Newest first, ready for `describe_entry`."""
+    on_tab = Q(tab=tab) | Q(onto=tab) if tab.is_running else Q(tab=tab)
+    movements = Movement.objects.select_related("payer", "payee").order_by("pk")
+    entries = Entry.objects.filter(on_tab).prefetch_related(Prefetch("movements", movements))
+    return entries.order_by("-pk")
+
+
+def players_on(tab: Tab) -> QuerySet[Player]:
+    """Who an entry on this tab can name."""
+    if tab.is_running:
+        return Player.current()
+    return Player.current().filter(pk__in=tab.balances.values("player"))
 
 
 def _clears(lines: Iterable[Line], balances: dict[Player, int]) -> bool:

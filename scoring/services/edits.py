@@ -18,7 +18,7 @@ from scoring.rules import Refusal
 from scoring.rules.words import _
 
 from .taps import Tap, check_version, log
-from .totals import store_replay
+from .totals import raise_version, store_replay
 
 _MOMENTS = ("started_at", "ended_at")
 
@@ -39,11 +39,18 @@ class Edit:
     ) -> "Edit":
         """Replace the `old` rounds, from number `first` on, and set the given session fields."""
         changed = [name for name, value in settings.items() if value != getattr(session, name)]
+        if {"currency", "stake"} & set(changed):
+            # Neither can be read in the log without the other.
+            changed = [*{*changed, "currency", "stake"}]
         return cls(
             Excerpt(
                 {name: _to_json(getattr(session, name)) for name in changed}, first, tuple(old)
             ),
-            Excerpt({name: _to_json(settings[name]) for name in changed}, first, tuple(new)),
+            Excerpt(
+                {name: _to_json(settings.get(name, getattr(session, name))) for name in changed},
+                first,
+                tuple(new),
+            ),
         )
 
     @classmethod
@@ -82,9 +89,10 @@ def apply(session: Session, edit: Edit) -> None:
     """Store an edit and everything that follows from it. The caller saves the session."""
     stored = read_rounds(session)
     replayed = _replay_edited(session, edit, stored)
-    if "currency" in edit.after.settings:
+    if edit.before.settings.get("currency") != edit.after.settings.get("currency"):
         session.tab.save(update_fields=["currency"])
         session.tab.plans.update(retired=True)
+        raise_version(session.tab)
 
     first, old, new = edit.before.first, stored[edit.span], edit.after.rounds
     if len(new) < len(old):
@@ -131,7 +139,7 @@ def set_settings(session: Session, settings: dict[str, Any]) -> None:
         if name != "currency":
             is_moment = name in _MOMENTS and value is not None
             setattr(session, name, datetime.fromisoformat(value) if is_moment else value)
-        elif session.tab.entries.filter(voided_at=None).exists():
+        elif value != session.currency and session.tab.entries.filter(voided_at=None).exists():
             raise Refusal(
                 _("The currency is fixed while a payment, adjustment or carry-over stands.")
             )

@@ -9,7 +9,7 @@ from scoring.models import Change, Ledger
 from scoring.rules import Refusal
 from scoring.rules.words import _
 
-from .taps import Tap, log, once
+from .taps import Stale, Tap, last_of, log, once
 
 
 @cache
@@ -38,7 +38,10 @@ def set_time_zone(*, tap: Tap, time_zone: str) -> Change:
 
 @once
 def set_rate(*, tap: Tap, riel_per_dollar: int) -> Change:
+    """The tap's version is the rate that its screen showed."""
     ledger = _locked()
+    if tap.version not in (None, ledger.riel_per_dollar):
+        raise Stale(last_of(Change.Kind.RATE))
     details = {"was": ledger.riel_per_dollar, "now": riel_per_dollar}
     ledger.riel_per_dollar = riel_per_dollar
     ledger.save()

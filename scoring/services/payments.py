@@ -49,9 +49,14 @@ def current_plan(tab: Tab) -> TabPlan:
 
 @once
 def pay_line(
-    *, tap: Tap, line_id: int, handover: Handover | None = None, allow_excess: bool = False
+    *,
+    tap: Tap,
+    line_id: int,
+    method: str = "",
+    handover: Handover | None = None,
+    allow_excess: bool = False,
 ) -> Change:
-    """Pay a line of the plan; all that is due on it, unless `handover` says otherwise.
+    """Pay a line of the plan; all that is due on it by `method`, or else a `handover`.
 
     The tap's version is the amount that its screen showed as due. So two people can pay different
     lines at once, but not the same one twice.
@@ -64,7 +69,7 @@ def pay_line(
     if not line.due or tap.version not in (None, line.due):
         payments = list(Entry.objects.filter(line=line_id).values_list("pk", flat=True))
         raise Stale(changes_on(tab).filter(details__entry__in=payments).order_by("pk").last())
-    handover = handover or Handover(line.due)
+    handover = handover or Handover(line.due, method)
     if handover.amount > line.due and not allow_excess:
         raise Overpayment(handover.amount - line.due)
     return _record(tap, tab, line.payer, line.payee, handover, line_id)

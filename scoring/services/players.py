@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from django.db import IntegrityError, transaction
 
-from scoring.models import Change, Player
+from scoring.models import Change, PaymentQR, Player
 from scoring.reading.names import name_key, read_name
 from scoring.rules import Refusal
 from scoring.rules.words import _
 
-from .taps import Stale, Tap, log, once
+from .taps import Stale, Tap, last_of, log, once
 
 
 def players_named(names: Iterable[str]) -> list[Player]:
@@ -21,17 +21,19 @@ def players_named(names: Iterable[str]) -> list[Player]:
 
 
 @once
+def add_player(*, tap: Tap, name: str) -> Change:
+    _save_name(player := Player(name=read_name(name)))
+    return log(tap, Change.Kind.ADD_PLAYER, details={"player": player.name})
+
+
+@once
 def rename(*, tap: Tap, player_id: int, name: str, seen_name: str | None = None) -> Change:
     player = lock_player(player_id)
     if seen_name not in (None, player.name):
-        raise Stale(Change.objects.filter(kind=Change.Kind.RENAME).order_by("pk").last())
+        raise Stale(last_of(Change.Kind.RENAME))
     details = {"was": player.name, "now": read_name(name)}
     player.name = details["now"]
-    try:
-        with transaction.atomic():
-            player.save()
-    except IntegrityError:
-        raise Refusal(_("There is already a player called %(name)s.", name=player.name)) from None
+    _save_name(player)
     return log(tap, Change.Kind.RENAME, details=details)
 
 
@@ -39,20 +41,27 @@ def rename(*, tap: Tap, player_id: int, name: str, seen_name: str | None = None)
 def set_archived(*, tap: Tap, player_id: int, archived: bool) -> Change:
     player = lock_player(player_id)
     if player.archived == archived:
-        raise Stale(Change.objects.filter(kind=Change.Kind.ARCHIVE).order_by("pk").last())
+        raise Stale(last_of(Change.Kind.ARCHIVE))
     player.archived = archived
     player.save()
     return log(tap, Change.Kind.ARCHIVE, details={"player": player.name, "on": archived})
 
 
 @once
-def set_payment_qr(*, tap: Tap, player_id: int, currency: str, png: bytes | None) -> Change:
-    """Replace a player's QR for a currency or, with no picture, remove it."""
+def set_payment_qr(*, tap: Tap, player_id: int, currency: str, png: bytes) -> Change:
     player = lock_player(player_id)
     player.payment_qrs.filter(currency=currency).update(retired=True)
-    if png is not None:
-        player.payment_qrs.create(currency=currency, png=png)
-    details = {"player": player.name, "currency": currency, "on": png is not None}
+    player.payment_qrs.create(currency=currency, png=png)
+    details = {"player": player.name, "currency": currency, "on": True}
+    return log(tap, Change.Kind.PAYMENT_QR, details=details)
+
+
+@once
+def remove_payment_qr(*, tap: Tap, qr_id: int) -> Change:
+    qr = PaymentQR.objects.defer("png").get(pk=qr_id)
+    if not PaymentQR.objects.filter(pk=qr_id, retired=False).update(retired=True):
+        raise Stale(last_of(Change.Kind.PAYMENT_QR))
+    details = {"player": qr.player.name, "currency": qr.currency, "on": False}
     return log(tap, Change.Kind.PAYMENT_QR, details=details)
 
 
@@ -61,3 +70,11 @@ def lock_player(player_id: int) -> Player:
     if player is None:
         raise Refusal(_("That player was merged into another."))
     return player
+
+
+def _save_name(player: Player) -> None:
+    try:
+        with transaction.atomic():
+            player.save()
+    except IntegrityError:
+        raise Refusal(_("There is already a player called %(name)s.", name=player.name)) from None

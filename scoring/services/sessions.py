@@ -33,7 +33,7 @@ def start_session(
     replaces_id: int | None = None,
 ) -> Change:
     """Open a table; with no `dealer`, one is drawn. The session that it replaces is ended."""
-    if replaces_id is not None and lock_session(replaces_id).is_open:
+    if replaces_id is not None and lock_session(replaces_id, tap).is_open:
         end_session(tap=Tap(new_key(), tap.device), session_id=replaces_id)
     seats, chosen = seat_players(names, dealer)
     first_dealer = chosen or secrets.choice(seats)

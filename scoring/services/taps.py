@@ -65,5 +65,9 @@ def check_version(tap: Tap, version: int, changes: Callable[[], QuerySet[Change]
         raise Stale(changes().order_by("pk").last())
 
 
+def last_of(kind: Change.Kind) -> Change | None:
+    return Change.objects.filter(kind=kind).order_by("pk").last()
+
+
 def log(tap: Tap, kind: Change.Kind, **fields: Any) -> Change:
     return Change.objects.create(key=tap.key, device=tap.device, kind=kind, **fields)

@@ -2,13 +2,18 @@
 
 from django import template
 
-from scoring.display import dates, language, names, numbers, qr
+from scoring.display import changes, dates, excerpts, house, language, names, numbers, qr
+from scoring.reading import amounts
 
 register = template.Library()
 
 register.filter(language.say)
 register.filter(numbers.signed)
 register.filter(numbers.money)
+register.filter(numbers.one_decimal)
+register.filter(numbers.dollars_and_riel)
+register.filter(numbers.handed_over)
+register.filter(amounts.write_amount)
 register.filter(numbers.signed_money)
 register.filter(numbers.currency_name)
 register.filter(dates.day)
@@ -17,6 +22,14 @@ register.filter(dates.day_and_clock)
 register.filter(names.listed)
 register.filter(names.shorten)
 register.filter(qr.qr_svg)
+register.filter(changes.describe)
+register.filter(changes.describe_entry)
+register.filter(changes.describe_movement)
+register.filter(excerpts.hand_in_words)
+register.filter(changes.undo_label)
+register.filter(house.session_terms)
+register.filter(house.stake_in_words)
+register.filter(house.settings_in_words)
 
 
 @register.filter

@@ -1,0 +1,38 @@
+"""Finding players."""
+
+import unicodedata
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+from django.db.models import F, OuterRef, Subquery
+
+from scoring.models import Player, Standing
+from scoring.reading.names import name_key
+
+_ALIKE = 0.8
+
+
+def recent_players() -> list[Player]:
+    """Those who can be seated, whoever played last first."""
+    played = Standing.objects.filter(player=OuterRef("pk")).order_by("-pk").values("session")[:1]
+    players = Player.current().filter(archived=False).annotate(last_played=Subquery(played))
+    return list(players.order_by(F("last_played").desc(nulls_last=True), "key"))
+
+
+def lookalikes(name: str, players: Iterable[Player]) -> list[Player]:
+    """Other players whose name is a typo, an accent or a space away from this one."""
+    key = name_key(name)
+    matcher = SequenceMatcher(b=_bare(key))
+
+    def is_alike(player: Player) -> bool:
+        matcher.set_seq1(_bare(player.key))
+        return matcher.quick_ratio() >= _ALIKE and matcher.ratio() >= _ALIKE
+
+    return [player for player in players if player.key != key and is_alike(player)]
+
+
+def _bare(key: str) -> str:
+    """Without spaces, punctuation or Latin accents. Khmer vowel signs are letters, and stay."""
+    letters = unicodedata.normalize("NFKD", key)
+    kept = (char for char in letters if unicodedata.category(char)[0] not in "PZ")
+    return "".join(char for char in kept if not "\u0300" <= char <= "\u036f") or key

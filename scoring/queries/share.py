@@ -1,0 +1,50 @@
+"""Short plain text for a chat."""
+
+from zoneinfo import ZoneInfo
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from scoring.display.dates import day
+from scoring.display.house import stake_in_words
+from scoring.display.numbers import money, signed, signed_money
+from scoring.models import Player, Session
+
+from .settle import Result
+from .tabs import TabPlan
+
+
+def session_text(
+    session: Session, results: list[Result], plan: TabPlan | None, zone: ZoneInfo
+) -> str:
+    """Without a `plan`, money is left out."""
+    count, currency = session.rounds_played, session.currency
+    heading = [
+        session.name,
+        day(session.started_at, zone),
+        ngettext("%(count)s round", "%(count)s rounds", count) % {"count": count},
+        stake_in_words(session.stake, currency) if plan else "",
+    ]
+    lines = [" · ".join(filter(None, heading))]
+    for result in results:
+        won = f" ({signed_money(result.money, currency)})" if plan else ""
+        lines.append(f"{result.standing.player} {signed(result.standing.points)}{won}")
+    return "\n".join([*lines, "", *_transfers(plan, currency)] if plan else lines)
+
+
+def running_tab_text(
+    currency: str, balances: dict[Player, int], plan: TabPlan, *, amounts: bool
+) -> str:
+    lines = [_("Running tab in %(currency)s") % {"currency": currency}]
+    if amounts:
+        owed_most_first = sorted(balances.items(), key=lambda item: -item[1])
+        lines += [f"{who} {signed_money(owed, currency)}" for who, owed in owed_most_first if owed]
+    return "\n".join([*lines, "", *_transfers(plan, currency if amounts else "")])
+
+
+def _transfers(plan: TabPlan, currency: str) -> list[str]:
+    return [
+        _("%(payer)s pays %(payee)s") % {"payer": line.payer, "payee": line.payee}
+        + (f" · {money(line.due, currency)}" if currency else "")
+        for line in plan.unpaid
+    ] or [_("Everyone is square.")]

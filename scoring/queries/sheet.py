@@ -1,0 +1,77 @@
+"""A session's score sheet and chart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from scoring.display.chart import Chart, Series, line_chart, sample
+from scoring.models import Declaration, Round, Session, Standing
+
+from .rounds import ScoredRound
+
+
+@dataclass(frozen=True)
+class Cell:
+    change: int
+    total: int
+    won: bool
+
+
+@dataclass(frozen=True)
+class SheetRow:
+    round: ScoredRound
+    #: One for each column; None where that player was not seated.
+    cells: list[Cell | None]
+
+
+def sheet_rows(
+    session: Session,
+    rounds: Sequence[ScoredRound],
+    columns: Sequence[Standing],
+    brought_forward: Sequence[int] = (),
+) -> list[SheetRow]:
+    """The rounds that were played, which an untouched open round was not."""
+    totals = [_total_of(column, brought_forward) for column in columns]
+    rows = []
+    for round in rounds:
+        if not session.ended_at and round.number == session.last_round and not round.record.wins:
+            break
+        changes = round.result.changes if round.result else {}
+        winners = [win.player_id for win in round.record.standing_wins]
+        cells: list[Cell | None] = []
+        for index, column in enumerate(columns):
+            change = changes.get(column.player)
+            totals[index] += change or 0
+            won = column.player_id in winners
+            cells.append(None if change is None else Cell(change, totals[index], won))
+        rows.append(SheetRow(round, cells))
+    return rows
+
+
+def session_chart(
+    session: Session, standings: Sequence[Standing], last: int, *, width: int = 300
+) -> Chart | None:
+    """Totals up to round `last`, sampled so that a long night costs no more than a short one."""
+    if not last or not standings:
+        return None
+    numbers = [step + 1 for step in sample(last)[:-1]]
+    sampled = Round.objects.filter(session=session, number__in=numbers).order_by("number")
+    totals = list(sampled.values_list("brought_forward", flat=True))
+    series = [
+        Series(one.player.name, one.place, [*(_total_of(one, row) for row in totals), one.points])
+        for one in standings
+    ]
+    return line_chart(series, (_("Start"), _("Round %(number)s") % {"number": last}), width=width)
+
+
+def last_played(session: Session) -> int:
+    """The number of the last round, not counting an untouched open one."""
+    if session.ended_at:
+        return session.last_round
+    touched = Declaration.objects.filter(round__session=session, round__number=session.last_round)
+    return session.last_round - (not touched.exists())
+
+
+def _total_of(standing: Standing, totals: Sequence[int]) -> int:
+    return totals[standing.place] if standing.place < len(totals) else 0
