@@ -18,3 +18,8 @@ def device_name(request: HttpRequest) -> str:
     """The name of the paired device that is asking; empty for anyone else."""
     device = getattr(request, "device", None)
     return str(device) if device else ""
+
+
+def origin_for_others(request: HttpRequest) -> str:
+    """The start of a link for another device, to which "localhost" would mean itself."""
+    return str(request.origin_for_others())  # type: ignore[attr-defined]

@@ -2,8 +2,12 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from scoring.display.language import say
+from scoring.forms.echo import echo_of
+from scoring.rules import Refusal
 from scoring.services import ledger
 
 from .writes import saved, write
@@ -18,3 +22,13 @@ def csrf_token(request: HttpRequest) -> HttpResponse:
 def first_time_zone(request: HttpRequest) -> HttpResponse:
     ledger.adopt_time_zone(time_zone=request.POST.get("time_zone", ""))
     return saved()
+
+
+@require_safe
+def echo(request: HttpRequest) -> HttpResponse:
+    """What the amount being typed is understood to be."""
+    try:
+        context = {"understood": echo_of(request.GET)}
+    except Refusal as refusal:
+        context = {"problem": say(refusal.message)}
+    return render(request, "parts/amount_field.html#echo", context)

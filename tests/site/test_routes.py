@@ -48,7 +48,7 @@ class Route:
     def path(self, *preferred):
         """A path that reaches this view, with the first values that its pattern takes."""
         template, parameters = normalize(self.regex)[0]
-        for values in product([*preferred, "1", "sample"], repeat=len(parameters)):
+        for values in product([*preferred, "1", "sample", "KHR"], repeat=len(parameters)):
             path = "/" + template % dict(zip(parameters, values, strict=True))
             try:
                 if resolve(path).func is self.view:

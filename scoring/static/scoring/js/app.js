@@ -5,3 +5,4 @@ import "./live.js";
 import "./outbox.js";
 import "./keys.js";
 import "./page.js";
+import "./seats.js";

@@ -3,7 +3,7 @@
 
 const BOUNCE_MS = 350;
 const BOUNCE_PIXELS = 32;
-const ACTS = "[data-dialog], [data-close], [hx-get], [hx-post], [data-write] button:not([type=button])";
+const ACTS = "[data-dialog], [data-close], [hx-get], [hx-post], button:not([type=button])";
 
 let last = null;
 

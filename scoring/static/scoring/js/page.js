@@ -53,3 +53,13 @@ document.addEventListener("change", ({ target }) => {
     else field.value = value;
   }
 });
+
+// Reorders a list of fields. From the top, a row goes round to the bottom.
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-move-up]");
+  if (!button) return;
+  const row = button.closest("li");
+  row.parentElement.insertBefore(row, row.previousElementSibling);
+  button.focus();
+  button.dispatchEvent(new Event("change", { bubbles: true }));
+});

@@ -1,0 +1,114 @@
+"""Settling up: a session's tab, the running tabs, and all balances."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.response import TemplateResponse
+from django.views.decorators.http import require_safe
+
+from scoring.forms.players import CurrencyForm
+from scoring.models import Entry, Ledger, Tab
+from scoring.queries.balances import positions, running_currencies
+from scoring.queries.sessions import latest_seats
+from scoring.queries.settle import plan_cards, plan_in_points, results_of
+from scoring.queries.share import running_tab_text, session_text
+from scoring.queries.sheet import last_played, session_chart
+from scoring.queries.stamps import ledger_stamp, session_stamp
+from scoring.queries.tabs import TabPlan, balances_of, entries_on, tabs_to_carry
+from scoring.reading.currencies import known_currencies
+from scoring.rules.seating import MIN_SEATS
+from scoring.services import entries
+from scoring.services.payments import current_plan
+
+from .live import live
+from .lookups import number_in, session_or_404
+from .paging import page_of
+
+ENTRIES_ON_A_PAGE = 20
+
+
+@live(session_stamp)
+def settle(request: HttpRequest, session_id: int) -> HttpResponse:
+    """With `?leaving=ID`, only what that player has to settle."""
+    session = session_or_404(pk=session_id)
+    results = results_of(session, balances_of(session.tab))
+    plan = current_plan(session.tab) if session.currency else plan_in_points(session, results)
+    context: dict[str, Any] = {}
+    if session.is_open:
+        seated = latest_seats(session)
+        leaver = next((one for one in seated if one.pk == number_in(request, "leaving")), None)
+        stayers = [player for player in seated if player != leaver]
+        context = {"seated": seated, "leaver": leaver, "stayers": stayers}
+        context["can_play_on"] = len(stayers) >= MIN_SEATS
+        if leaver:
+            theirs = [line for line in plan.lines if leaver in (line.payer, line.payee)]
+            plan = TabPlan(theirs, plan.is_fewest)
+    standings = [result.standing for result in results]
+    context |= _tab_context(request, session.tab, plan) | {
+        "session": session,
+        "results": results,
+        "carried": session.tab.entries.filter(kind=Entry.Kind.CARRY, voided_at=None).exists,
+        "chart": session_chart(session, standings, last_played(session)),
+    }
+    return TemplateResponse(request, "money/settle.html", context)
+
+
+@live(ledger_stamp)
+def running_tab(request: HttpRequest, currency: str) -> HttpResponse:
+    tab = _running_tab(currency)
+    balances = sorted(balances_of(tab).items(), key=lambda item: -item[1])
+    context = _tab_context(request, tab, current_plan(tab)) | {"balances": balances}
+    return TemplateResponse(request, "money/running_tab.html", context)
+
+
+@live(ledger_stamp)
+def balances(request: HttpRequest) -> HttpResponse:
+    form = CurrencyForm(request.GET or None)
+    if form.is_valid():
+        return redirect("running-tab", form.cleaned_data["currency"])
+    context = {
+        "positions": {currency: [] for currency in running_currencies()} | positions(),
+        "to_carry": tabs_to_carry().count(),
+    }
+    return TemplateResponse(request, "money/balances.html", context)
+
+
+@require_safe
+def choose_running_tab(request: HttpRequest) -> HttpResponse:
+    return render(request, "money/choose_running_tab.html", {"form": CurrencyForm()})
+
+
+@require_safe
+def share_session(request: HttpRequest, session_id: int) -> HttpResponse:
+    session = session_or_404(pk=session_id)
+    results = results_of(session, balances_of(session.tab))
+    with_money = bool(session.currency) and "no_money" not in request.GET
+    plan = current_plan(session.tab) if with_money else None
+    text = session_text(session, results, plan, Ledger.load().zone)
+    return render(request, "money/share.html", {"text": text, "has_money": session.currency})
+
+
+@require_safe
+def share_running_tab(request: HttpRequest, currency: str) -> HttpResponse:
+    tab, amounts = _running_tab(currency), "no_money" not in request.GET
+    text = running_tab_text(currency, balances_of(tab), current_plan(tab), amounts=amounts)
+    return render(request, "money/share.html", {"text": text, "has_money": True})
+
+
+def _running_tab(currency: str) -> Tab:
+    if currency not in known_currencies():
+        raise Http404
+    return entries.running_tab(currency)
+
+
+def _tab_context(request: HttpRequest, tab: Tab, plan: TabPlan) -> dict[str, Any]:
+    ledger = Ledger.load()
+    return {
+        "ledger": ledger,
+        "tab": tab,
+        "currency": tab.currency,
+        "plan": plan,
+        "cards": plan_cards(tab, plan.lines, ledger),
+        "page": page_of(request, entries_on(tab), ENTRIES_ON_A_PAGE),
+    }

@@ -1,0 +1,75 @@
+"""A read-only view of one session, for whoever has its link."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from scoring.models import Ledger, PaymentQR, Session
+from scoring.queries.board import board_of
+from scoring.queries.settle import plan_cards, plan_in_points, results_of
+from scoring.queries.stamps import watch_stamp
+from scoring.queries.tabs import TabPlan, balances_of, fresh_plan, standing_plan
+from scoring.services import sessions
+
+from .access import origin_for_others, public
+from .live import live
+from .lookups import session_at_table, session_or_404
+from .players import qr_picture
+from .writes import saved, tap_from, write
+
+
+@public
+@live(watch_stamp)
+def watch(request: HttpRequest, token: str) -> HttpResponse:
+    session = session_at_table(watch_token=token)
+    plan, ledger = _plan_of(session), Ledger.load()
+    context = {
+        "watching": token,
+        "ledger": ledger,
+        "session": session,
+        "rules": session.house_rules,
+        "currency": session.currency,
+        "board": board_of(session),
+        "plan": plan,
+        "cards": plan_cards(session.tab, plan.lines, ledger),
+    }
+    return TemplateResponse(request, "watch/watch.html", context)
+
+
+@public
+@require_safe
+def payee_qr(request: HttpRequest, token: str, qr_id: int) -> HttpResponse:
+    session = session_or_404(watch_token=token)
+    payees = [line.payee for line in _plan_of(session).lines]
+    qrs = PaymentQR.objects.filter(player__in=payees, currency=session.currency, retired=False)
+    return qr_picture(get_object_or_404(qrs, pk=qr_id))
+
+
+def share_link(request: HttpRequest, session_id: int) -> HttpResponse:
+    """Shows the link; a POST makes it first, so that the button is one tap."""
+    session = session_or_404(pk=session_id)
+    if session.watch_token is None and request.method == "POST":
+        sessions.set_watch_link(
+            tap=tap_from(request, versioned=False), session_id=session_id, on=True
+        )
+        session.refresh_from_db()
+    if session.watch_token is None:
+        raise Http404
+    link = origin_for_others(request) + reverse("watch", args=[session.watch_token])
+    return render(request, "watch/share.html", {"session": session, "link": link})
+
+
+@write
+def revoke_link(request: HttpRequest, session_id: int) -> HttpResponse:
+    sessions.set_watch_link(tap=tap_from(request, versioned=False), session_id=session_id, on=False)
+    return saved()
+
+
+def _plan_of(session: Session) -> TabPlan:
+    """A watcher writes nothing. A plan is repeatable, so this is the one that will be stored."""
+    if not session.currency:
+        return plan_in_points(session, results_of(session, {}))
+    balances = balances_of(session.tab)
+    return standing_plan(session.tab, balances) or fresh_plan(balances)
