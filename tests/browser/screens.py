@@ -1,0 +1,138 @@
+"""Every screen and dialog, on a ledger that is empty and on one that is as full as they get."""
+
+import io
+
+import segno
+from django.urls import reverse
+
+from scoring.models import Change
+from scoring.rules import read_cards
+from scoring.services import adjustments, corrections, payments, play, players, sessions, undo
+from scoring.services.payments import Handover
+from scoring.services.taps import Tap
+from tests import factories
+
+LONG_NAMES = (
+    "ស្រីពេជ្រ ចន្ទសុវណ្ណារ៉ាត្រី",
+    "欧阳建国老先生",
+    "Maximiliana Featherstonehaugh",
+    "<b>Bo</b> O'Neil",
+    "គឹម សុខហ៊ាង",
+)
+OPEN_TO_ALL = ["rules", "check-hand", "practice"]
+LISTS = ["home", "set-up", "balances", "history", "leaderboard", "players", "ledger-log"]
+
+
+def empty_screens():
+    """Each screen is a name, an address, and what to tap there."""
+    return [(f"empty-{name}", reverse(name)) for name in LISTS]
+
+
+def full_screens():
+    paid, table = _paid_night(), _table_in_mid_round()
+    who = factories.player(LONG_NAMES[0]).pk
+    token = factories.fresh(table).watch_token
+    at_table, settle = reverse("table", args=[table.pk]), reverse("settle", args=[paid.pk])
+    running, player = reverse("running-tab", args=["KHR"]), reverse("player", args=[who])
+    fewer_seats = [
+        (f"table-{seats}", reverse("table", args=[_small_table(seats).pk])) for seats in (2, 3, 4)
+    ]
+    return [
+        *[(name, reverse(name)) for name in [*LISTS, *OPEN_TO_ALL, "devices", "data"]],
+        ("menu", "/", "#menu-button"),
+        ("practice-deal", reverse("practice"), "main button.primary"),
+        ("not-found", "/no-such-page/"),
+        ("set-up-next", f"{reverse('set-up')}?after={table.pk}", "#switches summary"),
+        ("table-5", at_table),
+        *fewer_seats,
+        ("table-ended", reverse("table", args=[paid.pk])),
+        ("pad", at_table, ".seat.card"),
+        ("pad-opening", fewer_seats[-1][1], ".seat:has(.tag.gold)"),
+        ("enter-hand", at_table, ".seat.card", "#dialog [hx-get]"),
+        ("seats", at_table, "#seats"),
+        ("watch-link", at_table, "#share-watch"),
+        ("watch", reverse("watch", args=[token])),
+        ("watch-tv", reverse("watch", args=[token]) + "?tv"),
+        ("leaving", f"{reverse('settle', args=[table.pk])}?leaving={who}"),
+        ("settle", settle),
+        ("why", settle, "[id^=why-]", "#dialog summary"),
+        ("qr", settle, ".line:not(.paid) [id^=qr-]"),
+        ("part", settle, "[id^=part-]"),
+        ("other-payment", settle, "#pay-other"),
+        ("adjustment", settle, "#adjust"),
+        ("rate", settle, "#rate"),
+        ("share", settle, "#share"),
+        ("running-tab", running),
+        ("opening-balances", running, "#opening"),
+        ("paper-book", reverse("balances"), "#paper-book"),
+        ("tab-statement", reverse("tab-statement", args=[paid.tab_id, who])),
+        ("statement", reverse("statement", args=[who, "KHR"])),
+        ("session", reverse("session", args=[paid.pk])),
+        ("session-log", reverse("session-log", args=[paid.pk])),
+        ("correct-round", reverse("correct-round", args=[paid.pk, 1]), "[name=drawn-0]"),
+        ("add-round", reverse("add-round", args=[paid.pk])),
+        ("correct-session", reverse("correct-session", args=[paid.pk])),
+        ("player", player),
+        ("rename", player, "#rename"),
+        ("merge", player, "#merge"),
+        ("set-qr", reverse("set-qr", args=[who])),
+    ]
+
+
+def stranger_screens():
+    return [("pairing", "/")]
+
+
+def _play(session, rounds):
+    for number in range(rounds):
+        for turn in range(3):
+            red = (number * 3 + turn * 5 + 1) % 9
+            factories.win(
+                session, LONG_NAMES[(number // 2 + turn * 2) % 5], red, self_drawn=turn == 1
+            )
+        play.run_out(tap=Tap(), session_id=session.pk)
+
+
+def _paid_night():
+    carried = factories.night(LONG_NAMES[:4], stake=50_000)
+    adjustments.carry(tap=Tap(), tab_id=carried.tab_id)
+    factories.night(("Dara", "Darah", "Mei", "Vuthy"), currency="USD", stake=25)
+
+    session = factories.start(LONG_NAMES, stake=5000, name="ល្ងាចថ្ងៃសុក្រ at Auntie’s")
+    _play(session, 4)
+    factories.win(session, LONG_NAMES[0], cards=read_cards("10H 10S 2D 8C 4H 6D 5H 5S"))
+    factories.end(session)
+    corrections.correct(
+        tap=Tap(device="Tablet"),
+        session_id=session.pk,
+        kind=Change.Kind.CORRECT_SESSION,
+        edit_of=lambda locked: corrections.session_edit(locked, stake=6000),
+    )
+    first, *_, last = payments.current_plan(session.tab).lines
+    payments.pay_line(tap=Tap(), line_id=last.pk)
+    handover = Handover(9000, "cash", "from the tin", dollar_cents=200, rate=4000)
+    payments.pay_line(tap=Tap(), line_id=first.pk, handover=handover)
+    picture = io.BytesIO()
+    segno.make("pay me", micro=False).save(picture, "png", scale=12)
+    players.set_payment_qr(
+        tap=Tap(), player_id=first.payee.pk, currency="KHR", png=picture.getvalue()
+    )
+    return factories.fresh(session)
+
+
+def _table_in_mid_round():
+    session = factories.start(LONG_NAMES, stake=5000, double_streak=True)
+    _play(session, 9)
+    factories.win(session, LONG_NAMES[4], 8, self_drawn=True)
+    factories.win(session, LONG_NAMES[1], 3)
+    undo.undo(tap=Tap(), session_id=session.pk)
+    sessions.set_watch_link(tap=Tap(), session_id=session.pk, on=True)
+    return session
+
+
+def _small_table(seats):
+    names = factories.FOUR[:seats]
+    session = factories.start(names, play="single", name="Friday table")
+    for number in range(seats * 2 - 4):
+        factories.win(session, names[number * 3 % seats], number + 3)
+    return session
