@@ -1,0 +1,178 @@
+"""Session files and ledgers to exchange."""
+
+import json
+import random
+from contextlib import suppress
+from dataclasses import asdict, replace
+from io import BytesIO
+from pathlib import Path
+
+from django.apps import apps
+from django.db import connection, transaction
+
+from scoring.exchange.backup import write_backup
+from scoring.exchange.exporting import export_one
+from scoring.exchange.importing import import_sessions
+from scoring.exchange.sources import Source
+from scoring.models import Change, Entry, Session
+from scoring.queries.rounds import read_rounds
+from scoring.rules import HouseRules, Opening, Refusal, read_cards
+from scoring.services import (
+    adjustments,
+    corrections,
+    entries,
+    ledger,
+    payments,
+    play,
+    players,
+    sessions,
+    undo,
+)
+from scoring.services.taps import Tap
+from tests import factories
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+NAMES = ("Dara", "សុភា", "美玲", "=1+1", "O'Neil", "<b>Bo</b>")
+HAND = "10H 10S 2D 8C 4H 6D 5H 5S"
+WINS = [{"player": "B", "red": 3}, {"player": "C", "red": 4}, {"player": "A", "red": 5}]
+
+
+def session_file(**keys):
+    """The 3, 4, 5 round as a file's bytes, with any top-level key changed."""
+    plain = {"format": "bitledger-session/1", "players": list("ABCD"), "rounds": [{"wins": WINS}]}
+    return json.dumps(plain | keys, ensure_ascii=False).encode()
+
+
+def imported(*files):
+    sources = [Source(f"{n}.json", lambda data=data: data) for n, data in enumerate(files, 1)]
+    return import_sessions(sources)
+
+
+def exported(session):
+    return export_one(session.pk)[1]
+
+
+def backed_up():
+    write_backup(file := BytesIO())
+    return file.getvalue()
+
+
+def every_row():
+    """The whole ledger. Nothing refers to a standing, so its id is of no account."""
+    rows = {
+        model.__name__: list(model.objects.order_by("pk").values())
+        for model in apps.get_app_config("scoring").get_models()
+    }
+    rows["Standing"] = {
+        (row["session_id"], row["player_id"]): row | {"id": None} for row in rows["Standing"]
+    }
+    return rows
+
+
+def start_afresh():
+    with transaction.atomic(), connection.cursor() as cursor:
+        for model in apps.get_app_config("scoring").get_models():
+            cursor.execute(f"DELETE FROM {model._meta.db_table}")
+
+
+def live_through(seed, *, carries=True):
+    """A few nights of whatever a table can do, in an order that `seed` decides."""
+    dice = random.Random(seed)
+    ledger.set_time_zone(tap=Tap(), time_zone="Asia/Phnom_Penh")
+    for currency in ("KHR", "USD", ""):
+        variant = dice.choice(["classic", "revised"])
+        session = factories.start(dice.sample(NAMES, 4), variant=variant, currency=currency)
+        for action in dice.choices(_ACTIONS, k=30):
+            with suppress(Refusal):
+                action(dice, factories.fresh(session))
+        with suppress(Refusal):
+            if dice.random() < 0.6:
+                factories.end(session)
+                if carries:
+                    adjustments.carry(tap=Tap(), tab_id=session.tab_id)
+    sessions.set_watch_link(tap=Tap(), session_id=session.pk, on=True)
+    picture = bytes(range(256))
+    players.set_payment_qr(tap=Tap(), player_id=session.roster[0], currency="KHR", png=picture)
+
+
+def _win(dice, session):
+    hands = [{"red": dice.randint(0, 8)}] * 4
+    hand = dice.choice([*hands, {"cards": read_cards(HAND)}, {"opening": Opening.ONE_COLOUR}])
+    winner, self_drawn = dice.choice(session.roster), dice.random() < 0.3
+    play.declare(tap=Tap(), session_id=session.pk, player_id=winner, self_drawn=self_drawn, **hand)
+
+
+def _run_out(dice, session):
+    play.run_out(tap=Tap(), session_id=session.pk)
+
+
+def _reseat(dice, session):
+    names = dice.sample(NAMES, dice.randint(2, 5))
+    play.change_seats(
+        tap=Tap(), session_id=session.pk, names=names, dealer=dice.choice(["", names[1]])
+    )
+
+
+def _undo(dice, session):
+    dice.choice([undo.undo, undo.undo, undo.redo])(tap=Tap(), session_id=session.pk)
+
+
+def _void_play(dice, session):
+    number = dice.randint(1, session.last_round)
+    [record] = read_rounds(session, number, number)
+    wins = tuple(replace(win, voided=dice.random() < 0.5) for win in record.wins)
+    changed = replace(record, wins=wins, voided=dice.random() < 0.4)
+    _correct(session, Change.Kind.CORRECT_ROUND, corrections.round_edit(session, number, changed))
+
+
+def _correct_session(dice, session):
+    settings = dice.choice(
+        [
+            {"name": "ចូលឆ្នាំ / 新年"},
+            {"voided": dice.random() < 0.3},
+            {"rules": asdict(HouseRules.preset("revised", play="single"))},
+            {"currency": "CNY", "stake": 25},
+        ]
+    )
+    _correct(session, Change.Kind.CORRECT_SESSION, corrections.session_edit(session, **settings))
+
+
+def _correct(session, kind, edit):
+    corrections.correct(tap=Tap(), session_id=session.pk, kind=kind, edit_of=lambda _: edit)
+
+
+def _pay(dice, session):
+    for line in payments.current_plan(session.tab).unpaid[:1]:
+        handover = payments.Handover(dice.randint(1, line.due), "cash", "-half")
+        if session.currency == "KHR" and handover.amount >= 4000:
+            handover = replace(handover, dollar_cents=100, rate=4000)
+        payments.pay_line(tap=Tap(), line_id=line.pk, handover=handover)
+
+
+def _adjust(dice, session):
+    one, *others = players.players_named(dice.sample(NAMES, 3))
+    changes = adjustments.each_gives(one, others, dice.randint(1, 900))
+    adjustments.adjust(tap=Tap(), tab_id=session.tab_id, changes=changes, note="Fine")
+
+
+def _void_entry(dice, session):
+    if entry := Entry.objects.filter(tab=session.tab, voided_at=None).last():
+        entries.void_entry(tap=Tap(), entry_id=entry.pk)
+
+
+_ACTIONS = [
+    *[_win] * 8,
+    *(_run_out, _reseat, _undo, _void_play, _correct_session, _pay, _pay, _adjust, _void_entry),
+]
+
+
+def figures():
+    """Every score and balance, by names, as two ledgers can be compared."""
+    return {
+        session.uid: (
+            factories.points(session),
+            factories.balances(session.tab),
+            (session.last_round, session.rounds_played, session.is_open),
+        )
+        for session in Session.objects.select_related("tab")
+    }
