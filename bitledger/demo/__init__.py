@@ -1,0 +1,1 @@
+"""A made-up circle of friends, whose nights the rules engine really plays."""

@@ -1,0 +1,82 @@
+"""Putting the nights in a ledger, through the services that a table uses."""
+
+from dataclasses import replace
+from datetime import datetime
+from random import Random
+
+from django.db import transaction
+
+from scoring.models import Change, Entry, Player, Session
+from scoring.models.records import RoundRecord
+from scoring.rules import Round, Win
+from scoring.services import adjustments, payments, play, sessions
+from scoring.services.players import players_named
+from scoring.services.taps import Tap
+
+from .nights import WEEKS, Night, past_nights, tonight
+
+#: In these weeks one transfer is left unpaid and carried; from the last weeks it is still owed.
+CARRIED_WEEKS = (4, 7, 10)
+OWED_WEEKS = (WEEKS - 2, WEEKS - 1)
+
+
+@transaction.atomic
+def fill(*, seed: int, now: datetime) -> None:
+    chance = Random(seed)
+    for week, night in enumerate(past_nights(chance, now)):
+        session = _store(night, night.rounds, ended_at=night.ended_at)
+        _settle_up(chance, session, week)
+    _open_table(tonight(chance, now))
+
+
+def _store(night: Night, rounds: list[Round[str]], *, ended_at: datetime | None) -> Session:
+    players = dict(zip(night.players, players_named(night.players), strict=True))
+    return sessions.create_session(
+        list(players.values()),
+        [_record(round, players) for round in rounds],
+        rules=night.rules,
+        currency=night.currency,
+        stake=night.stake,
+        uid=night.uid,
+        name=night.name,
+        started_at=night.started_at,
+        ended_at=ended_at,
+    )
+
+
+def _record(round: Round[str], players: dict[str, Player]) -> RoundRecord:
+    wins = tuple(
+        Win(players[win.player], win.red, win.self_drawn, win.opening, win.cards)
+        for win in round.wins
+    )
+    seats = tuple(players[name] for name in round.seats)
+    return RoundRecord.of(Round(seats, players[round.dealer], wins))
+
+
+def _settle_up(chance: Random, session: Session, week: int) -> None:
+    lines = payments.current_plan(session.tab).lines
+    left_unpaid = 2 if week in OWED_WEEKS else 1 if week in CARRIED_WEEKS else 0
+    for line in lines[left_unpaid:]:
+        assert line.pk is not None
+        handover = payments.Handover(line.due, method=chance.choice(Entry.Method.values))
+        payments.pay_line(tap=Tap(), line_id=line.pk, handover=handover)
+    if lines and week in CARRIED_WEEKS:
+        adjustments.carry(tap=Tap(), tab_id=session.tab_id)
+    # The services stamp the present, and this all happened as the night ended.
+    session.tab.entries.update(created_at=session.ended_at)
+    Change.objects.filter(tab=session.tab).update(at=session.ended_at)
+
+
+def _open_table(night: Night) -> None:
+    """The last win is declared as at a table, so that there is something to undo."""
+    *finished, current = night.rounds
+    session = _store(night, [*finished, replace(current, wins=())], ended_at=None)
+    [win] = current.wins
+    [winner] = players_named([win.player])
+    play.declare(
+        tap=Tap(),
+        session_id=session.pk,
+        player_id=winner.pk,
+        self_drawn=win.self_drawn,
+        cards=win.cards,
+    )
