@@ -31,13 +31,13 @@ _CROWNS = {
 
 # The heights of a face's pips: those in both side columns, and those in the middle one.
 _PIPS = {
-    "2": ((), (40, 100)),
+    "2": ((), (45, 95)),
     "3": ((), (36, 70, 104)),
-    "4": ((40, 100), ()),
-    "5": ((40, 100), (70,)),
-    "6": ((36, 70, 104), ()),
-    "7": ((36, 70, 104), (53,)),
-    "8": ((36, 70, 104), (53, 87)),
+    "4": ((47, 93), ()),
+    "5": ((47, 93), (70,)),
+    "6": ((44, 70, 96), ()),
+    "7": ((42, 70, 98), (56,)),
+    "8": ((42, 70, 98), (56, 84)),
     "9": ((34, 58, 82, 106), (70,)),
     "10": ((34, 58, 82, 106), (46, 94)),
 }
@@ -84,7 +84,7 @@ def _face_drawing(card: Card) -> SafeString:
     return format_html(
         '<g>{corner}</g><g transform="rotate(180 50 70)">{corner}</g>{middle}',
         corner=format_html('<text x="15" y="22">{}</text>', card.rank)
-        + _shape(_SUITS[card.suit], 14, 36, 0.62),
+        + _shape(_SUITS[card.suit], 13, 34, 0.56),
         middle=_middle(card),
     )
 
@@ -101,7 +101,7 @@ def _middle(card: Card) -> SafeString:
         )
     sides, middle = _PIPS[card.rank]
     spots = [(x, y) for y in sides for x in (35, 65)] + [(50, y) for y in middle]
-    pips = ((_shape(suit, x, y, -0.85 if y > 70 else 0.85),) for x, y in spots)
+    pips = ((_shape(suit, x, y, -0.8 if y > 70 else 0.8),) for x, y in spots)
     return format_html_join("", "{}", pips)
 
 

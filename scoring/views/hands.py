@@ -44,11 +44,11 @@ def enter_hand(request: HttpRequest, session_id: int) -> HttpResponse:
         raise BadRequest("The player or the version is missing.")
     if form.cleaned_data["player"] not in session.roster:
         return refused(_("That player is not at this table."))
-    if not session.is_open:
-        return refused(_("This session has ended."))
     player = Player.objects.get(pk=form.cleaned_data["player"])
     context: dict[str, Any] = {"session": session, "player": player}
-    if len(cards := form.picked()) == HAND_SIZE:
+    if not session.is_open:
+        context["refusal"] = _("This session has ended.")
+    elif len(cards := form.picked()) == HAND_SIZE:
         try:
             context["payouts"] = payouts_for(
                 open_round_of(session), player, cards, self_drawn=form.cleaned_data["self_drawn"]

@@ -1,7 +1,17 @@
+from random import Random
+
 import pytest
 from playwright.sync_api import expect
 
+from scoring.views import practice
+
 PAST_A_DOUBLE_TAP_MS = 380
+
+
+@pytest.fixture(autouse=True)
+def _same_deal_every_time(monkeypatch):
+    monkeypatch.setattr(practice, "SystemRandom", lambda: Random(1))
+    monkeypatch.setattr(practice.Game, "seed", "seed")
 
 
 def follow_the_hint(page):
@@ -20,6 +30,7 @@ def test_a_newcomer_plays_a_deal_to_its_end_through_reloads(open_page, size):
     page.get_by_role("button", name="Deal the cards").click()
     expect(page.get_by_role("heading", name="Practice, round 1")).to_be_visible()
 
+    expect(page.locator("#hint")).to_be_visible()
     next_round = page.get_by_role("button", name="Next round")
     while not next_round.count():
         follow_the_hint(page)

@@ -1,0 +1,85 @@
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from scoring.models import Declaration
+from tests import factories
+
+THREE_RED = "10H 10S 2D 8C 4H 6S 5C 5S"
+PAST_A_DOUBLE_TAP_MS = 380
+
+
+def tap_quickly(page, cards):
+    """At places measured beforehand, so that a picker that moved or was swapped loses a tap."""
+    boxes = [page.locator(f"[name=card][value='{card}']").bounding_box() for card in cards.split()]
+    for box in boxes:
+        assert min(box["width"], box["height"]) >= 48
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (360, 800)], ids=["tablet", "small phone"])
+def test_a_hand_is_checked_as_it_is_tapped(open_page, size):
+    page = open_page(size=size, paired=False)
+    page.goto("/check-hand/")
+
+    tap_quickly(page, "AH 9S 2D 8C KH KS 3D")
+    expect(page.locator(".completions").get_by_role("img")).to_have_count(4)
+
+    tap_quickly(page, "4C")
+    expect(page.locator(".unpaired")).to_have_count(2)
+
+    tap_quickly(page, "4C 7C")
+    expect(page.get_by_role("heading", name="this hand wins")).to_be_in_viewport()
+
+
+def open_picker(page, session, name):
+    page.goto(reverse("table", args=[session.pk]))
+    page.locator(f"[data-dialog='pad-{factories.player(name).pk}']").click()
+    page.wait_for_timeout(PAST_A_DOUBLE_TAP_MS)
+    page.get_by_role("button", name="Enter the eight cards").click()
+    expect(page.locator(".picker")).to_be_visible()
+    page.wait_for_timeout(PAST_A_DOUBLE_TAP_MS)
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (390, 844)], ids=["tablet", "phone"])
+def test_a_false_hand_is_mended_recorded_and_shown_in_history(open_page, size):
+    session, page = factories.start(), open_page(size=size)
+    open_picker(page, session, "Mei")
+
+    tap_quickly(page, "10H JS 2D 8C 4H 6S 5C 5S")
+    expect(page.locator(".unpaired")).to_have_count(2)
+    page.mouse.click(2, 2)
+    tap_quickly(page, "JS 10S")
+    page.get_by_label("Self-drawn").check()
+    record = page.get_by_role("button", name="Record +18")
+    expect(record).to_be_in_viewport(ratio=1)
+    record.click()
+
+    expect(page.locator("#dialog")).to_be_hidden()
+    assert factories.points(session)["Mei"] == 18
+    assert sorted(Declaration.objects.get().cards.split()) == sorted(THREE_RED.split())
+    page.goto(reverse("session", args=[session.pk]))
+    expect(page.locator(".hand .playing-card")).to_have_count(8)
+
+
+def test_the_dealers_four_alike_is_recorded_as_an_opening_win(open_page):
+    session, page = factories.start(), open_page()
+    open_picker(page, session, "Dara")
+
+    tap_quickly(page, "KH KD KS KC 2H 3S 4D 5C")
+    page.get_by_role("button", name="Opening win, four alike").click()
+
+    expect(page.locator("#dialog")).to_be_hidden()
+    assert factories.points(session)["Dara"] == 60
+
+
+def test_an_entry_that_was_overtaken_is_refused(open_page):
+    session, page = factories.start(), open_page()
+    open_picker(page, session, "Mei")
+    factories.win(session, "Sophea", 1)
+
+    tap_quickly(page, THREE_RED)
+    page.get_by_role("button", name="Record").click()
+
+    expect(page.locator("#notice")).to_contain_text("This came first")
+    assert Declaration.objects.count() == 1
