@@ -106,9 +106,9 @@ class CurrencyField(ChoiceField):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(label=_("Currency"), **options)
-        self.choices = self._choices
+        self.choices = self._currencies
 
-    def _choices(self) -> list[tuple[str, Any]]:
+    def _currencies(self) -> list[tuple[str, Any]]:
         def named(codes: Any) -> list[tuple[str, Any]]:
             return [(code, f"{code} · {currency_name(code)}") for code in codes]
 
@@ -119,4 +119,4 @@ class CurrencyField(ChoiceField):
     def keep_on_offer(self, currency: str) -> None:
         """An imported session may be in a currency that is no longer in use."""
         if currency and currency not in currencies_in_use():
-            self.choices = [(read_currency(currency), currency), *self._choices()]
+            self.choices = [(read_currency(currency), currency), *self._currencies()]

@@ -11,7 +11,7 @@ from .rounds import ScoredRound, players_in, scored_rounds, standings_of
 from .sheet import SheetRow, session_chart, sheet_rows
 from .table import OpenRound, open_round_in
 
-RECENT_ROUNDS = 6
+RECENT_ROUNDS = 8
 _LONG_NAME = 12
 
 

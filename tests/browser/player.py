@@ -1,0 +1,63 @@
+"""What a player does, in the same way in every language."""
+
+import time
+
+from playwright.sync_api import expect
+
+from tests import factories
+
+BOUNCE_SECONDS = 0.37
+
+
+def tap(locator):
+    """A tap that is not the second half of a double tap."""
+    page = locator.page
+    expect(page.locator("body.waiting")).to_have_count(0)
+    time.sleep(max(0, getattr(page, "tapped_at", 0) + BOUNCE_SECONDS - time.monotonic()))
+    locator.click()
+    page.tapped_at = time.monotonic()
+
+
+def seat(page, name):
+    return page.locator(".seat", has_text=name)
+
+
+def declare(page, name, red):
+    tap(seat(page, name))
+    tap(page.locator(f"#dialog .key[value='{red}']"))
+
+
+def expect_totals(page, **totals):
+    for name, total in totals.items():
+        expect(seat(page, name).locator(".total")).to_have_text(total)
+
+
+def open_table(open_page, session, **options):
+    page = open_page(**options)
+    page.goto(f"/sessions/{session.pk}/table/")
+    return page
+
+
+def set_up(page, names=factories.FOUR, stake="500"):
+    page.goto("/")
+    tap(page.locator("#new-table"))
+    for name in names:
+        page.locator("#id_new_name").fill(name)
+        page.keyboard.press("Enter")
+    page.locator(".seat-list [name=dealer]").first.check()
+    page.locator("#id_currency").select_option("KHR")
+    page.locator("#id_stake").fill(stake)
+    expect(page.locator(".echo")).to_contain_text("500")
+    tap(page.locator("#start"))
+    page.wait_for_url("**/table/")
+
+
+def end_and_settle(page):
+    tap(page.locator("#end"))
+    page.wait_for_url("**/settle/")
+
+
+def pay_every_line(page):
+    for left in range(page.locator(".line:not(.paid)").count(), 0, -1):
+        tap(page.locator(".line .primary").first)
+        expect(page.locator(".line:not(.paid)")).to_have_count(left - 1)

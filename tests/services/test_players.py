@@ -1,0 +1,80 @@
+import pytest
+
+from scoring.models import Player
+from scoring.queries.players import lookalikes, recent_players
+from scoring.queries.statistics import career_of, record_of
+from scoring.services import adjustments, entries, merging, payments, players, undo
+from scoring.services.taps import Tap
+from tests.factories import balances, night, player, points, start
+from tests.state import refused
+
+
+def merge(spare, kept):
+    merging.merge(tap=Tap(), spare_id=player(spare).pk, kept_id=player(kept).pk)
+
+
+def test_case_and_zero_width_characters_make_no_new_player():
+    found = players.players_named(["  Sok  Kha ", "sok kha", "SOK\u200b KHA"])
+    assert [str(one) for one in found] == ["Sok Kha"] * 3
+    assert Player.objects.count() == 1
+
+
+def test_a_rename_to_a_taken_name_is_refused():
+    start()
+    with refused("already a player called mei"):
+        players.rename(tap=Tap(), player_id=player("Dara").pk, name="mei")
+
+
+def test_an_archived_player_keeps_their_history_and_returns_when_seated():
+    session = night()
+    players.set_archived(tap=Tap(), player_id=player("Mei").pk, archived=True)
+    assert player("Mei") not in recent_players()
+    assert points(session)["Mei"] == 5
+    start()
+    assert player("Mei") in recent_players()
+
+
+@pytest.mark.parametrize(
+    ("typed", "alike"),
+    [
+        ("Sopea", ["Sophea"]),
+        ("Zoe", ["Zoë"]),
+        ("Sokkha", ["Sok Kha"]),
+        ("sophea", []),
+        ("小红", []),
+    ],
+)
+def test_near_duplicates_are_found(typed, alike):
+    known = players.players_named(["Sophea", "Zoë", "Sok Kha", "小明"])
+    assert [str(one) for one in lookalikes(typed, known)] == alike
+
+
+def test_a_merge_hands_over_play_debts_and_what_undo_brings_back():
+    first, second = night(), night(("Dara", "Sopea", "Mei", "Vuthy"))
+    payments.pay_line(tap=Tap(), line_id=payments.current_plan(second.tab).lines[1].pk)
+    adjustments.carry_all(tap=Tap())
+    merge("Sopea", "Sophea")
+    assert points(second) == points(first)
+    assert balances(entries.running_tab("KHR"))["Sophea"] == 9000
+    assert record_of(player("Sophea")).points == 18
+    rivalries = career_of(player("Vuthy")).rivalries
+    assert [(str(one.opponent), one.points) for one in rivalries] == [
+        ("Sophea", -6),
+        ("Mei", -8),
+        ("Dara", -10),
+    ]
+    for _ in range(3):
+        undo.undo(tap=Tap(), session_id=second.pk)
+    assert points(second) == {"Sophea": 9, "Dara": -3, "Mei": -3, "Vuthy": -3}
+    assert players.players_named(["Sopea"])[0].merged_into is None
+
+
+def test_players_who_shared_a_session_or_an_entry_stay_apart():
+    night()
+    [bo] = players.players_named(["Bo"])
+    tab = entries.running_tab("KHR")
+    adjustments.adjust(tap=Tap(), tab_id=tab.pk, changes={bo: 5, player("Mei"): -5}, note="book")
+    with refused("shared a session"):
+        merge("Dara", "Mei")
+    with refused("share a money entry"):
+        merge("Bo", "Mei")

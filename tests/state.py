@@ -1,0 +1,53 @@
+"""What a ledger holds, for comparing before with after."""
+
+from contextlib import contextmanager
+
+import pytest
+from django.apps import apps
+
+from scoring.models import Session
+from scoring.queries.replay import STANDING_FIGURES
+from scoring.queries.rounds import read_rounds
+from scoring.rules import Refusal
+from tests import factories
+
+SESSION_FACTS = (
+    "name",
+    "started_at",
+    "ended_at",
+    "voided",
+    "rules",
+    "currency",
+    "stake",
+    "roster",
+    "next_seats",
+    "next_dealer_id",
+    "last_round",
+    "rounds_played",
+)
+
+
+def every_row():
+    models = apps.get_app_config("scoring").get_models()
+    return {model.__name__: list(model.objects.order_by("pk").values()) for model in models}
+
+
+def state_of(session: Session):
+    """A session's facts and figures, without its version and log."""
+    session = factories.fresh(session)
+    return {
+        **{name: getattr(session, name) for name in SESSION_FACTS},
+        "rounds": read_rounds(session),
+        "brought_forward": list(session.rounds.order_by("number").values_list("brought_forward")),
+        "standings": list(session.standings.order_by("place").values("player", *STANDING_FIGURES)),
+        "balances": factories.balances(session.tab),
+    }
+
+
+@contextmanager
+def refused(match, error=Refusal):
+    """The block is refused with these words, and stores nothing."""
+    before = every_row()
+    with pytest.raises(error, match=match) as caught:
+        yield caught
+    assert every_row() == before
