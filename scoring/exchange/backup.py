@@ -17,13 +17,13 @@ from scoring.rules.words import _
 from scoring.services.progress import Progress, silent
 
 from .backup_tables import TABLES, written
+from .documents import GZIP_MARK
 
 FORMAT = "bitledger-backup/1"
 
 # The longest row is a payment QR's picture.
 _LONGEST_LINE = 32_000_000
 _FIRST_LINE = re.compile(rb'\{"format": ?"(bitledger-backup/\d{1,9})"')
-_GZIP_MARK = b"\x1f\x8b"
 _DAMAGED = _("The backup is damaged or incomplete.")
 
 
@@ -78,7 +78,7 @@ def read_values(file: IO[bytes]) -> Iterator[Any]:
 def _lines(file: IO[bytes]) -> Iterator[bytes]:
     file.seek(0)
     # Some browsers unpack what they download.
-    is_packed = file.read(len(_GZIP_MARK)) == _GZIP_MARK
+    is_packed = file.read(len(GZIP_MARK)) == GZIP_MARK
     file.seek(0)
     unpacked = gzip.GzipFile(mode="rb", fileobj=file) if is_packed else file
     try:

@@ -11,6 +11,7 @@ from scoring.reading import limits
 from scoring.rules import Message, Refusal
 from scoring.rules.words import _
 
+GZIP_MARK = b"\x1f\x8b"
 # Far more than any name or note, however it is escaped.
 _LONGEST_TEXT = 10_000
 # The closing quote is optional, so that unfinished text is passed over only once.
@@ -28,6 +29,8 @@ class Pairs(tuple[tuple[str, object], ...]):
 
 def read_document(data: bytes, list_limits: ListLimits) -> object:
     """Objects come back as `Pairs`, and numbers as exact `Decimal`s."""
+    if data.startswith(GZIP_MARK):
+        raise Refusal(_("This looks like a backup, which is restored rather than imported."))
     if len(data) > limits.SESSION_FILE_BYTES:
         raise Refusal(_("The file is over the limit of 20 MB."))
     text = _decode(data).replace("\r\n", "\n").replace("\r", "\n")

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from scoring.exchange.score_sheet import ScoreSheet
 from scoring.exchange.session_reader import read_session
 from scoring.exchange.session_writer import write_session
+from scoring.reading import limits
 from scoring.rules import HouseRules, Refusal
 
 from .ledgers import FIXTURES, HAND, WINS, session_file
@@ -202,6 +203,7 @@ def test_a_faulty_session_is_refused_with_its_cause(keys, cause):
     ("data", "cause"),
     [
         (b" \n", "empty"),
+        pytest.param((FIXTURES / "backup-1.bitledger").read_bytes(), "a backup", id="backup"),
         (b'{\r"format": 1\r  "players"}', "line 3, column 3"),
         (session_file().replace(b'"red": 3', b'"red": 3, "red": 3'), "“red” is given twice"),
         (session_file().replace(b'"red": 3', b'"red": 1e99999999999999999999'), "0 to 8"),
@@ -234,7 +236,8 @@ def test_the_fullest_session_is_read_and_one_more_round_is_not():
         (lambda: b"[" + b"1," * 3_000_000, "500,000 values"),
     ],
 )
-def test_a_file_past_a_limit_is_refused_before_it_is_parsed(make, limit):
+def test_a_file_past_a_limit_is_refused_before_it_is_parsed(make, limit, monkeypatch):
+    monkeypatch.setattr(limits, "SESSION_FILE_VALUES", 50_000)  # Tracing memory is slow.
     data = make()
     tracemalloc.start()
     said = refusal_of(data)
