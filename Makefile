@@ -9,7 +9,7 @@ CATALOGUES := $(patsubst %.po,%.mo,$(wildcard scoring/locale/*/LC_MESSAGES/*.po)
 LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes \
 	--no-annotate --custom-compile-command "make lock" --group build
 
-.PHONY: run test check format dev lock clean
+.PHONY: run test check format bench stress messages dev lock clean
 
 run: .venv/run.installed $(CATALOGUES)  ## Serve the app. Options: make run ARGS="--port 8080"
 	@$(BIN)/python -m bitledger serve $(ARGS)
@@ -27,6 +27,15 @@ check: dev  ## Style, types, layers and migrations.
 format: dev
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
+
+bench: dev  ## Measure speed over real HTTP.
+	$(BIN)/python -m tests.bench $(ARGS)
+
+stress: dev  ## Kill the server, race clients and break the database.
+	$(BIN)/python -m tests.stress $(ARGS)
+
+messages: dev  ## Bring the catalogues up to date with the source; needs GNU gettext.
+	$(BIN)/python -m tests.catalogues
 
 dev: .venv/dev.installed $(CATALOGUES)  ## Only set up, with the tools for development.
 
