@@ -40,6 +40,8 @@ def full_screens():
     return [
         *[(name, reverse(name)) for name in [*LISTS, *OPEN_TO_ALL, "devices", "data"]],
         ("menu", "/", "#menu-button"),
+        ("seven-cards", reverse("check-hand") + "?card=AH 9S 2D 8C KH KS 3D"),
+        ("false-hand", reverse("check-hand") + "?card=AH 9S 2D 8C KH KS 3D 3C"),
         ("practice-deal", reverse("practice"), "main button.primary"),
         ("not-found", "/no-such-page/"),
         ("set-up-next", f"{reverse('set-up')}?after={table.pk}", "#switches summary"),

@@ -4,15 +4,21 @@ import os
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 
 from . import screens
 
 SIZES = [(1024, 768), (768, 1024), (390, 844)]
 LANGUAGES = ["en", "km", "zh-CN"]
-AXE_OPTIONS = {"resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
 SCROLLS_SIDEWAYS = """[document.documentElement, document.getElementById("dialog")]
     .some((box) => box && box.scrollWidth > box.clientWidth)"""
+FIND_FAULTS = f"""async () => {{
+  const {{ violations }} = await axe.run({{
+    resultTypes: ["violations"], preload: false, rules: {{ "target-size": {{ enabled: true }} }},
+  }});
+  const faults = violations.map(({{ id, nodes }}) => `${{id}} at ${{nodes[0].target}}`);
+  return {SCROLLS_SIDEWAYS} ? [...faults, "scrolls sideways"] : faults;
+}}"""
 IS_STILL = "() => !document.querySelector('.htmx-request, .htmx-swapping, .htmx-settling')"
 
 
@@ -41,25 +47,31 @@ def visit(page, address, taps):
     page.wait_for_function(IS_STILL)
 
 
-def faults_on(page, name, size):
-    if folder := os.environ.get("SCREENSHOTS"):
-        language = page.locator("html").get_attribute("lang")
-        path = Path(folder) / f"{name}.{language}.{size[0]}.png"
-        page.screenshot(path=path, full_page=not page.locator("dialog[open]").count())
-    for violation in Axe().run(page, options=AXE_OPTIONS).response["violations"]:
-        yield f"{name}: {violation['id']} at {[node['target'] for node in violation['nodes']][:3]}"
-    if page.evaluate(SCROLLS_SIDEWAYS):
-        yield f"{name} scrolls sideways"
-    on_a_tablet = size[0] > 700 and name.startswith("table")
-    if on_a_tablet and page.evaluate("document.documentElement.scrollHeight") > size[1]:
-        yield f"{name} does not fit the screen"
+def faults_on(page, name):
+    page.evaluate(AXE_SCRIPT)
+    for width, height in SIZES:
+        page.set_viewport_size({"width": width, "height": height})
+        where = f"{name} at {width}"
+        if folder := os.environ.get("SCREENSHOTS"):
+            language = page.locator("html").get_attribute("lang")
+            path = Path(folder) / f"{name}.{language}.{width}.png"
+            page.screenshot(path=path, full_page=not page.locator("dialog[open]").count())
+        yield from (f"{where}: {fault}" for fault in page.evaluate(FIND_FAULTS))
+        is_table_on_tablet = width > 700 and name.startswith("table")
+        if is_table_on_tablet and page.evaluate("document.documentElement.scrollHeight") > height:
+            yield f"{where} does not fit the screen"
+    # What 200% zoom leaves of a tablet, and the narrowest screen that WCAG asks for.
+    for width in (512, 320):
+        page.set_viewport_size({"width": width, "height": 384})
+        if page.evaluate(SCROLLS_SIDEWAYS):
+            yield f"{name} at {width}: scrolls sideways"
 
 
-@pytest.mark.parametrize("size", SIZES, ids=lambda size: str(size[0]))
+@pytest.mark.parametrize("half", [0, 1])  # Shorter tests share the cores out better.
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_every_screen_is_accessible_fits_and_keeps_to_itself(open_page, language, size):
+def test_every_screen_is_accessible_fits_and_keeps_to_itself(open_page, language, half):
     faults = []
-    scorekeeper, stranger = open_page(size, language), open_page(size, language, paired=False)
+    scorekeeper, stranger = (open_page(language=language, paired=is_it) for is_it in (True, False))
     watch_for_faults(scorekeeper, faults)
     watch_for_faults(stranger, faults)
     for page, listing in (
@@ -67,7 +79,7 @@ def test_every_screen_is_accessible_fits_and_keeps_to_itself(open_page, language
         (scorekeeper, screens.full_screens),
         (stranger, screens.stranger_screens),
     ):
-        for name, address, *taps in listing():
+        for name, address, *taps in listing()[half::2]:
             visit(page, address, taps)
-            faults += faults_on(page, name, size)
+            faults += faults_on(page, name)
     assert not faults, "\n".join(faults)
