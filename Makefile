@@ -34,7 +34,7 @@ bench: dev  ## Measure speed over real HTTP.
 stress: dev  ## Kill the server, race clients and break the database.
 	$(BIN)/python -m tests.stress $(ARGS)
 
-messages: dev  ## Bring the catalogues up to date with the source; needs GNU gettext.
+messages: dev  ## Bring the catalogues up to date with the source.
 	$(BIN)/python -m tests.catalogues
 
 dev: .venv/dev.installed $(CATALOGUES)  ## Only set up, with the tools for development.
