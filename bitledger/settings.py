@@ -53,6 +53,7 @@ TEMPLATES = [
         ],
         "OPTIONS": {
             "context_processors": [
+                "django.template.context_processors.i18n",
                 "django.template.context_processors.request",
                 "scoring.views.context.shell",
             ],

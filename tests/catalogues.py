@@ -1,26 +1,22 @@
 """`make messages`: brings the catalogues up to date with the source, without GNU gettext."""
 
+import ast
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from babel import Locale
 from babel.messages import Catalog, Message
-from babel.messages.extract import DEFAULT_KEYWORDS, extract
 from babel.messages.pofile import read_po, write_po
 from django.utils.translation.template import templatize
 
 ROOT = Path(__file__).parent.parent
 LOCALES = ROOT / "scoring" / "locale"
 SOURCES = ["bitledger/**/*.py", "scoring/**/*.py", "templates/**/*.html"]
-KEYWORDS = {
-    **DEFAULT_KEYWORDS,
-    "gettext_noop": None,
-    **{
-        f"{name}_lazy": DEFAULT_KEYWORDS[name]
-        for name in ("gettext", "ngettext", "pgettext", "npgettext")
-    },
-}
+MARKER = re.compile(r"_|(?P<plural>n)?(?P<context>p)?gettext(_lazy|_noop)?")
+#: `templatize` leaves a template's strings as calls, and blanks out the rest.
+TEMPLATE_CALL = re.compile(r"""\w+\((?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^'")])*\)""")
 HEADER = """\
 # Bitledger in {language}.
 # These translations are machine-made and await a native speaker: see docs/translating.md.
@@ -57,8 +53,9 @@ def source_messages() -> Catalog:
     found = Catalog()
     for file in sorted(file for pattern in SOURCES for file in ROOT.glob(pattern)):
         place = [(file.relative_to(ROOT).as_posix(), None)]
-        for text, context in sorted(_marked_in(file), key=_alphabetical):
-            found.add(text, locations=place, context=context)
+        for forms, context in sorted(_marked_in(file)):
+            text = tuple(forms) if len(forms) > 1 else forms[0]
+            found.add(text, locations=place, context=context or None)
     return found
 
 
@@ -71,12 +68,18 @@ def merged(source: Catalog, old: Catalog) -> Catalog:
         if known and known.id == message.id:
             entry.string, entry.user_comments = known.string, known.user_comments
             entry.flags |= known.flags & {"fuzzy"}
+        elif message.pluralizable:
+            entry.string = ("",) * new.num_plurals
     return new
 
 
+def forms_of(text: str | Sequence[str] | None) -> Sequence[str]:
+    """A message's English or its translation, which has several forms if it has a plural."""
+    return text if isinstance(text, tuple | list) else [text or ""]
+
+
 def is_translated(message: Message) -> bool:
-    forms = message.string if isinstance(message.string, tuple | list) else [message.string]
-    return all(form and form.strip() for form in forms) and not message.fuzzy
+    return all(form.strip() for form in forms_of(message.string)) and not message.fuzzy
 
 
 def written(catalogue: Catalog) -> str:
@@ -91,18 +94,23 @@ def written(catalogue: Catalog) -> str:
     return header + body.getvalue().decode().rstrip() + "\n"
 
 
-def _marked_in(file: Path) -> Iterator[tuple[str | tuple[str, ...], str | None]]:
+def _marked_in(file: Path) -> Iterator[tuple[list[str], str]]:
+    """Each string's singular and any plural, and its context.
+
+    Babel's extractor is not used, because what it finds in an f-string depends on the Python.
+    """
     code = file.read_text(encoding="utf-8")
     if file.suffix == ".html":
-        # Python's tokenizer would object to a template's indentation.
-        code = "\n".join(line.strip() for line in templatize(code).splitlines())
-    for _line, text, _comments, context in extract("python", io.BytesIO(code.encode()), KEYWORDS):
-        yield text, context
-
-
-def _alphabetical(marked: tuple[str | tuple[str, ...], str | None]) -> tuple[str, str]:
-    text, context = marked
-    return (text if isinstance(text, str) else text[0]), context or ""
+        code = "\n".join(TEMPLATE_CALL.findall(templatize(code)))
+    for call in ast.walk(ast.parse(code)):
+        match call:
+            case ast.Call(
+                func=ast.Name(name) | ast.Attribute(attr=name), args=[ast.Constant(), *_]
+            ):
+                if marker := MARKER.fullmatch(name):
+                    texts = (ast.literal_eval(argument) for argument in call.args)
+                    context = next(texts) if marker["context"] else ""
+                    yield [next(texts), next(texts)] if marker["plural"] else [next(texts)], context
 
 
 def main() -> None:

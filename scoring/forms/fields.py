@@ -95,8 +95,13 @@ class ChoiceField(forms.TypedChoiceField):
 class PlayerField(forms.ModelChoiceField):  # type: ignore[type-arg]
     default_error_messages = CHOICE_ERRORS
 
+    def validate_no_null_characters(self, value: Any) -> None:
+        """Django's own message for this ignores `error_messages`."""
+        if "\0" in str(value):
+            raise forms.ValidationError(CHOOSE)
 
-class PlayersField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+
+class PlayersField(PlayerField, forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
     default_error_messages = {**CHOICE_ERRORS, "required": _("Choose at least one player.")}
     widget = forms.CheckboxSelectMultiple
 
