@@ -1,21 +1,28 @@
 """What a player does, in the same way in every language."""
 
-import time
+import math
 
 from playwright.sync_api import expect
 
 from tests import factories
 
-BOUNCE_SECONDS = 0.37
+BOUNCE_MS, BOUNCE_PIXELS = 520, 40
+BOX_IN_VIEW = """(element) => {
+  element.scrollIntoView({ block: "nearest" });
+  return element.getBoundingClientRect().toJSON();
+}"""
 
 
 def tap(locator):
     """A tap that is not the second half of a double tap."""
     page = locator.page
     expect(page.locator("body.waiting")).to_have_count(0)
-    time.sleep(max(0, getattr(page, "tapped_at", 0) + BOUNCE_SECONDS - time.monotonic()))
+    box = locator.evaluate(BOX_IN_VIEW)
+    spot = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    if math.dist(spot, getattr(page, "last_spot", (-99, -99))) < BOUNCE_PIXELS:
+        page.wait_for_timeout(BOUNCE_MS)
     locator.click()
-    page.tapped_at = time.monotonic()
+    page.last_spot = spot
 
 
 def seat(page, name):

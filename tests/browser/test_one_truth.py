@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from scoring.models import Declaration
 from tests.factories import night, start, win
 
-from .player import declare, expect_totals, open_table, seat, tap
+from .player import BOUNCE_MS, declare, expect_totals, open_table, seat, tap
 
 DECLARE = "**/declare/"
 
@@ -42,7 +42,7 @@ def test_a_dropped_request_waits_visibly_and_survives_reopening_the_page(open_pa
     expect(page.locator("#unsaved")).to_contain_text("Not saved yet Mei declares · 3 red")
     expect(page.locator(".saved")).to_be_hidden()
     expect_totals(page, Mei="0")
-    page.wait_for_timeout(400)
+    page.wait_for_timeout(BOUNCE_MS)
     seat(page, "Dara").click()
     expect(page.locator("#dialog")).to_be_hidden()
 
@@ -124,3 +124,15 @@ def test_a_refresh_leaves_a_half_filled_payment_alone(open_page):
     expect(phone.locator("#id_amount")).to_have_value("2000")
     tap(phone.get_by_role("button", name="Save"))
     expect(tablet.locator(".line .large").first).to_contain_text("2,500")
+
+
+def test_a_tap_left_by_a_closed_tab_is_sent_by_one_that_is_still_open(open_page):
+    closing = open_table(open_page, start())
+    staying = closing.context.new_page()
+    staying.goto(closing.url)
+    closing.context.route(DECLARE, lambda route: route.abort())
+    declare(closing, "Mei", 3)
+    expect(closing.locator("#unsaved")).to_be_visible()
+    closing.close()
+    staying.context.unroute(DECLARE)
+    expect_totals(staying, Mei="+9")

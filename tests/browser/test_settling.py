@@ -1,11 +1,12 @@
 from playwright.sync_api import expect
 
+from scoring.models import Entry
 from scoring.queries.balances import positions
 from scoring.services import payments
 from scoring.services.taps import Tap
 from tests.factories import end, night, start, win
 
-from .player import declare, end_and_settle, open_table, pay_every_line, tap
+from .player import BOUNCE_MS, declare, end_and_settle, open_table, pay_every_line, tap
 
 
 def test_two_nights_are_part_paid_carried_and_end_with_everyone_square(open_page):
@@ -76,3 +77,28 @@ def test_the_result_is_copied_on_plain_http(open_page):
     tap(page.locator("#pay-other"))
     page.locator("#id_note").press("ControlOrMeta+v")
     assert "Sophea +9 Mei +5" in page.locator("#id_note").input_value()
+
+
+def test_a_second_tap_on_mark_paid_does_not_undo_it_however_late(open_page):
+    page = open_page()
+    page.goto(f"/sessions/{night().pk}/settle/")
+    box = page.locator(".line .primary").first.bounding_box()
+    for _ in range(2):
+        page.mouse.click(box["x"] + 10, box["y"] + box["height"] / 2)
+        page.wait_for_timeout(BOUNCE_MS + 100)
+    expect(page.locator(".line.paid")).to_have_count(1)
+    assert Entry.objects.get().voided_at is None
+
+
+def test_a_correction_cannot_be_saved_until_its_effect_is_shown(open_page):
+    page = open_page()
+    page.goto(f"/sessions/{night().pk}/rounds/1/")
+    expect(page.locator("#preview")).to_contain_text("Sophea")
+    page.route("**/*?preview", lambda route: route.abort())
+    page.locator("[name=drawn-0]").check()
+    expect(page.locator("#notice")).to_contain_text("did not answer")
+    expect(page.locator("#save")).to_be_disabled()
+    page.unroute("**/*?preview")
+    expect(page.locator("#preview")).to_contain_text("+18")
+    expect(page.locator("#save")).to_be_enabled()
+    expect(page.locator("#notice")).to_be_hidden()

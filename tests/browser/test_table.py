@@ -57,7 +57,6 @@ def test_a_double_tap_records_once_even_when_the_reply_comes_between(open_page):
     page = open_table(open_page, session)
     page.locator("#ran-out").dblclick(delay=60)
     expect(page.locator(".centre")).to_contain_text("Round 2")
-    page.wait_for_timeout(400)
     # The second half lands on a key of the pad that the first half opened.
     seat(page, "Mei").dblclick()
     expect(page.locator("#dialog .keys")).to_be_visible()

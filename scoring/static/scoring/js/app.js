@@ -3,6 +3,7 @@ import "./double-tap.js";
 import "./dialog.js";
 import "./live.js";
 import "./outbox.js";
+import "./preview.js";
 import "./keys.js";
 import "./page.js";
 import "./seats.js";

@@ -1,26 +1,44 @@
 // The server answers faster than a finger bounces. Without this, the second half of a double tap
-// would land on whatever the first half brought up: a red count, or the next Undo.
+// would land on whatever the first half brought up: a red count, the next Undo, or another page.
+import { inStorage } from "./storage.js";
 
+const BOUNCE_PIXELS = 24;
 const BOUNCE_MS = 350;
-const BOUNCE_PIXELS = 32;
-const ACTS = "[data-dialog], [data-close], [hx-get], [hx-post], button:not([type=button])";
+const WRITE_BOUNCE_MS = 500; // The slowest double click of most systems.
+const SLOWEST_PAGE_MS = 1500;
+const WRITES = "form[data-write] button:not([type=button]), button[form]";
+const OPENS = "a, [data-dialog], [data-close], [hx-get], [hx-post]";
+const STORED = "bitledger:last-tap";
 
-let last = null;
+let last = JSON.parse(inStorage((storage) => storage.getItem(STORED)));
+// If a tap brought this page up, its bounce can only have landed from now on.
+last = last && Date.now() - last.at < SLOWEST_PAGE_MS ? { ...last, until: Date.now() + BOUNCE_MS } : null;
+
+function isBounce({ clientX, clientY }) {
+  return last && Date.now() < last.until && Math.hypot(clientX - last.x, clientY - last.y) < BOUNCE_PIXELS;
+}
 
 document.addEventListener(
   "click",
   (event) => {
     if (event.detail === 0) return; // From the keyboard or a script.
-    const bounced =
-      last &&
-      event.timeStamp - last.timeStamp < BOUNCE_MS &&
-      Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < BOUNCE_PIXELS;
-    if (bounced) {
+    if (isBounce(event)) {
       event.preventDefault();
       event.stopImmediatePropagation();
-    } else {
-      last = event.target.closest("button, a")?.matches(ACTS) ? event : null;
+      return;
     }
+    const control = event.target.closest("button, a");
+    const lasts = control?.matches(WRITES) ? WRITE_BOUNCE_MS : control?.matches(OPENS) ? BOUNCE_MS : 0;
+    last = lasts ? { x: event.clientX, y: event.clientY, at: Date.now(), until: Date.now() + lasts } : null;
   },
   true,
 );
+
+window.addEventListener("pagehide", () => {
+  inStorage((storage) => storage.setItem(STORED, JSON.stringify(last)));
+});
+
+// A held key would press a button again and again.
+document.addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter") event.preventDefault();
+});

@@ -1,13 +1,9 @@
 // `aria-keyshortcuts` both tells a screen reader about a shortcut and makes it work.
 import { dialog } from "./dialog.js";
+import { inStorage } from "./storage.js";
 
 const SETTING = "bitledger:no-shortcuts";
-let enabled = true;
-try {
-  enabled = !localStorage.getItem(SETTING);
-} catch {
-  // Storage is blocked, so the choice lasts for this page.
-}
+let enabled = !inStorage((storage) => storage.getItem(SETTING));
 
 document.addEventListener("keydown", (event) => {
   if (!enabled || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -30,6 +26,5 @@ new MutationObserver(() => {
 document.addEventListener("change", (event) => {
   if (event.target.id !== "shortcuts-on") return;
   enabled = event.target.checked;
-  if (enabled) localStorage.removeItem(SETTING);
-  else localStorage.setItem(SETTING, "1");
+  inStorage((storage) => (enabled ? storage.removeItem(SETTING) : storage.setItem(SETTING, "1")));
 });

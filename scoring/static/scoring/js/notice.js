@@ -14,8 +14,9 @@ export function showNotice(heading, sentence = "") {
   notice.hidden = false;
 }
 
-export function hideNotice() {
-  notice.hidden = true;
+// Given a heading, only a notice with that heading is hidden.
+export function hideNotice(heading) {
+  if (!heading || notice.querySelector("strong").textContent === heading) notice.hidden = true;
 }
 
-notice.querySelector("button").addEventListener("click", hideNotice);
+notice.querySelector("button").addEventListener("click", () => hideNotice());

@@ -4,6 +4,7 @@ import { dialog, showDialog } from "./dialog.js";
 import { refresh, showPage } from "./live.js";
 import { announce, hideNotice, showNotice, words } from "./notice.js";
 import { csrfHeader, renewCsrfToken } from "./csrf.js";
+import { inStorage } from "./storage.js";
 
 const RETRY_MS = 1000;
 const TIMEOUT_MS = 10000;
@@ -15,15 +16,6 @@ let waiting = null;
 function newKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
-// Storage can be blocked or full. The tap is then still retried for as long as the page lives.
-function inStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
 }
 
 function wait(tap) {
@@ -41,8 +33,8 @@ function stopWaiting(tap) {
 
 function stillUnsaved(tap, cause) {
   if (waiting !== tap) return;
-  // The banner lies under a modal dialog, and a form that comes back invalid opens a new one.
-  dialog.close();
+  // Its dialog would cover the banner. A form that comes back invalid opens a new one.
+  if (banner.hidden && tap.inDialog) dialog.close();
   banner.querySelector("[data-why]").textContent = cause;
   banner.hidden = false;
 }
@@ -81,6 +73,7 @@ function causeOf(reply) {
 
 async function show(tap, outcome, reply) {
   const onItsPage = tap.page === location.pathname;
+  const isFirstTry = banner.hidden;
   const goTo = outcome === "saved" && onItsPage && reply.headers.get("HX-Redirect");
   if (goTo) {
     // The page stays waiting, so that it takes no tap while the next one loads.
@@ -90,7 +83,7 @@ async function show(tap, outcome, reply) {
   if (outcome === "invalid") {
     showFormAgain(tap, reply.text);
   } else {
-    dialog.close();
+    if (tap.inDialog && isFirstTry) dialog.close();
     if (outcome !== "saved") {
       showNotice(`${words.refused} ${tap.label}`, outcome ? reply.text : words.notUnderstood);
     } else {
@@ -115,9 +108,9 @@ function showFormAgain(tap, html) {
   }
 }
 
-// Picks up a tap that was left when the page was closed.
+// Picks up a tap that was left when its page was closed.
 function resume() {
-  if (waiting || !("scorekeeper" in document.body.dataset)) return;
+  if (waiting || document.hidden || !("scorekeeper" in document.body.dataset)) return;
   const tap = inStorage((storage) => {
     const name = Object.keys(storage).find((name) => name.startsWith(PREFIX));
     return name && JSON.parse(storage.getItem(name));
@@ -167,3 +160,5 @@ banner.querySelector("button").addEventListener("click", () => {
 window.addEventListener("pageshow", (event) => event.persisted && waiting && location.reload());
 
 resume();
+setInterval(resume, RETRY_MS);
+document.addEventListener("visibilitychange", resume);

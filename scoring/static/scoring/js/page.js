@@ -24,7 +24,7 @@ document.addEventListener("click", (event) => {
 for (const failure of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) {
   document.addEventListener(failure, ({ detail: { xhr, elt } }) => {
     if (xhr?.status === 403) renewCsrfToken();
-    if (elt.closest("[data-write]")) return; // A preview failed; the form must keep what was typed.
+    if (elt.closest("[data-write]")) return; // Closing would lose what was typed.
     const explained = xhr?.getResponseHeader("Content-Type")?.includes("text/plain");
     dialog.close();
     showNotice(explained ? xhr.responseText : words.noAnswer);
@@ -61,5 +61,5 @@ document.addEventListener("click", (event) => {
   const row = button.closest("li");
   row.parentElement.insertBefore(row, row.previousElementSibling);
   button.focus();
-  button.dispatchEvent(new Event("change", { bubbles: true }));
+  button.dispatchEvent(new Event("input", { bubbles: true }));
 });

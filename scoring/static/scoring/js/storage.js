@@ -1,0 +1,8 @@
+// Storage can be blocked or full. Whatever needed it then lasts only as long as the page.
+export function inStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
