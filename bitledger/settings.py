@@ -115,6 +115,8 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 #: The largest request, which is a backup being restored. Each form has its own lower limit.
 LARGEST_REQUEST_BYTES = 520_000_000
+# Without its files. Decoding a form can take a hundred times its size in memory.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 250_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 
 LOGGING = {
