@@ -1,5 +1,6 @@
 """Turns the database's errors into sentences that name the cause."""
 
+import errno
 import sqlite3
 
 from django.db import DataError, Error, IntegrityError
@@ -38,11 +39,13 @@ _BY_POSTGRESQL_STATE = {
 
 
 def is_failure(error: BaseException | None) -> bool:
-    """Whether the database is at fault. A row that it rejects is the program's fault instead."""
-    return isinstance(error, Error) and not isinstance(error, IntegrityError | DataError)
+    """Whether the database or a disk is at fault. A rejected row is the program's fault instead."""
+    return isinstance(error, Error | OSError) and not isinstance(error, IntegrityError | DataError)
 
 
 def cause_of(error: BaseException) -> Message:
+    if isinstance(error, OSError):  # From a temporary file, such as a download's.
+        return FULL if error.errno == errno.ENOSPC else DISK_FAULT
     original = error.__cause__ or error  # Django wraps the driver's error.
     if code := getattr(original, "sqlite_errorcode", 0):
         if str(original).startswith("no such table"):

@@ -6,10 +6,9 @@ from contextlib import ExitStack
 from io import BytesIO
 from typing import IO
 
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from scoring.exchange import exporting, spreadsheets
@@ -52,15 +51,11 @@ def _download(
     name: str, content_type: str, write: Callable[[IO[bytes]], object]
 ) -> HttpResponseBase:
     today = timezone.localdate(timezone=Ledger.load().zone)
-    try:
-        with ExitStack() as on_failure:
-            file = on_failure.enter_context(tempfile.TemporaryFile())
-            write(file)
-            file.seek(0)
-            on_failure.pop_all()  # The response closes it.
-    except OSError:
-        sentence = _("The server’s disk could not be read or written. It may be full or faulty.")
-        return HttpResponse(sentence, "text/plain; charset=utf-8", 503)
+    with ExitStack() as on_failure:
+        file = on_failure.enter_context(tempfile.TemporaryFile())
+        write(file)
+        file.seek(0)
+        on_failure.pop_all()  # The response closes it.
     return FileResponse(
         file, as_attachment=True, filename=f"{today}-{name}", content_type=content_type
     )
