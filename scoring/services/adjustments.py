@@ -8,6 +8,7 @@ from scoring.rules import Refusal, Transfer, settle
 from scoring.rules.words import _
 
 from .entries import lock_tab, log_entry, record_entry, running_tab
+from .players import check_not_merged
 from .taps import Tap, check_version, log, once
 
 
@@ -20,8 +21,9 @@ def adjust(*, tap: Tap, tab_id: int, changes: Mapping[Player, int], note: str) -
         raise Refusal(_("An adjustment must add up to zero."))
     # Whoever gains is counted as having paid.
     transfers = settle({player: -amount for player, amount in changes.items()})
-    entry = record_entry(lock_tab(tab_id, tap), Entry.Kind.ADJUSTMENT, transfers, note=note)
-    return log_entry(tap, entry)
+    tab = lock_tab(tab_id, tap)
+    check_not_merged(changes)
+    return log_entry(tap, record_entry(tab, Entry.Kind.ADJUSTMENT, transfers, note=note))
 
 
 def each_gives(player: Player, others: Sequence[Player], amount: int) -> dict[Player, int]:

@@ -16,7 +16,7 @@ from .totals import raise_version, shift_balances
 
 
 def lock_tab(tab_id: int, tap: Tap | None = None) -> Tab:
-    """Writers lock sessions' tabs before running tabs, each in order of id, so none deadlock."""
+    """`locks.py` gives the order in which to take several."""
     tab = Tab.objects.select_for_update().get(pk=tab_id)
     if tap is not None:
         check_version(tap, tab.version, lambda: changes_on(tab))

@@ -9,7 +9,8 @@ from scoring.queries.replay import entry_balances
 from scoring.rules import Refusal
 from scoring.rules.words import _
 
-from .edits import Edit, apply, lock_session
+from .edits import Edit, apply
+from .locks import lock_every_tab
 from .players import lock_player
 from .taps import Tap, log, once
 from .totals import store_balances
@@ -23,23 +24,22 @@ def merge(*, tap: Tap, spare_id: int, kept_id: int) -> Change:
     """Give everything of the spare player's to the kept one."""
     if spare_id == kept_id:
         raise Refusal(_("Choose two different players."))
-    locked = {pk: lock_player(pk) for pk in sorted((spare_id, kept_id))}
-    spare, kept = locked[spare_id], locked[kept_id]
+    # Any other write could bring the spare player to a table or a tab that this has passed.
+    lock_every_tab()
+    spare, kept = both = lock_player(spare_id), lock_player(kept_id)
     # A balance outlasts an undone seat, so it finds every session that could bring them back.
-    sessions = Session.objects.filter(tab__balances__player=spare).order_by("tab")
-    locked_sessions = [lock_session(pk) for pk in sessions.values_list("pk", flat=True)]
-    running_tabs = list(Tab.objects.select_for_update().filter(is_running=True).order_by("pk"))
+    sessions = Session.objects.filter(tab__balances__player=spare).select_related("tab")
     _check_apart(spare, kept)
 
     Declaration.objects.filter(player=spare).update(player=kept)
     # A line between the two cannot pass to one player. It has no payments, or they were refused.
-    PlanLine.objects.filter(payer__in=locked, payee__in=locked).delete()
+    PlanLine.objects.filter(payer__in=both, payee__in=both).delete()
     for model in (Movement, PlanLine):
         model.objects.filter(payer=spare).update(payer=kept)
         model.objects.filter(payee=spare).update(payee=kept)
-    for session in locked_sessions:
+    for session in sessions:
         _hand_over(session, spare.pk, kept.pk)
-    for tab in running_tabs:
+    for tab in Tab.objects.filter(is_running=True):
         store_balances(tab, entry_balances(tab))
     spare.balances.all().delete()
 

@@ -10,6 +10,7 @@ from scoring.rules import Refusal, Transfer
 from scoring.rules.words import _
 
 from .entries import lock_tab, log_entry, record_entry
+from .players import check_not_merged
 from .taps import Stale, Tap, once
 
 
@@ -87,6 +88,7 @@ def pay(
 ) -> Change:
     """A payment outside the plan."""
     tab = lock_tab(tab_id, tap)
+    check_not_merged([payer, payee])
     balances = balances_of(tab)
     due = max(min(-balances.get(payer, 0), balances.get(payee, 0)), 0)
     if handover.amount > due and payer != payee and not allow_excess:

@@ -9,11 +9,16 @@ from scoring.reading.names import name_key, read_name
 from scoring.rules import Refusal
 from scoring.rules.words import _
 
+from .locks import lock_players
 from .taps import Stale, Tap, last_of, log, once
 
+_MERGED = _("That player was merged into another.")
 
+
+@transaction.atomic(savepoint=False)
 def players_named(names: Iterable[str]) -> list[Player]:
     """The player for each name, created if new. The first spelling stays."""
+    lock_players()
     return [
         Player.current().get_or_create(key=name_key(name), defaults={"name": name})[0]
         for name in map(read_name, names)
@@ -66,10 +71,17 @@ def remove_payment_qr(*, tap: Tap, qr_id: int) -> Change:
 
 
 def lock_player(player_id: int) -> Player:
-    player = Player.current().select_for_update(no_key=True).filter(pk=player_id).first()
+    lock_players()
+    player = Player.current().filter(pk=player_id).first()
     if player is None:
-        raise Refusal(_("That player was merged into another."))
+        raise Refusal(_MERGED)
     return player
+
+
+def check_not_merged(players: Iterable[Player]) -> None:
+    """For players who were read before the caller locked a tab."""
+    if Player.objects.filter(pk__in=[one.pk for one in players]).exclude(merged_into=None).exists():
+        raise Refusal(_MERGED)
 
 
 def _save_name(player: Player) -> None:
