@@ -1,4 +1,4 @@
-"""Builds the wheel, installs it outside the checkout, and uses it as a browser would."""
+"""Installs a wheel, and the last commit from git, outside the checkout, and plays on each."""
 
 import re
 import subprocess
@@ -11,52 +11,68 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 from tests.processes import Visitor, serving  # noqa: E402
+from tests.stress.table import Table, read_ledger  # noqa: E402
+from tests.stress.tablet import Tablet  # noqa: E402
+
+PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+LETTERS = {"km": "[\u1780-\u17b3]", "zh-hans": "[\u4e00-\u9fff]"}
 
 
-def install(folder):
-    # The wheel is built from the source archive, which so gets checked too.
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", folder],
-        cwd=ROOT,
-        check=True,
-    )
-    pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
-    archive = next(folder.glob("*.tar.gz"))
-    subprocess.run(
-        [*pip, "wheel", "--no-deps", "--no-build-isolation", "-w", folder, archive], check=True
-    )
-    venv.create(folder / "venv")
-    python = folder / "venv/bin/python"
-    subprocess.run([*pip, "--python", python, "install", next(folder.glob("*.whl"))], check=True)
-    return folder / "venv/bin/bitledger"
+def build_wheel(folder):
+    """From the source archive, which so gets checked too."""
+    sdist = [sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", folder]
+    subprocess.run(sdist, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+    wheel = [*PIP, "wheel", "--no-deps", "--no-build-isolation", "-w", folder]
+    subprocess.run([*wheel, next(folder.glob("*.tar.gz"))], check=True)
+    return next(folder.glob("*.whl"))
 
 
-def check_style_and_scripts(visitor, page):
-    files = re.findall(r'"(/static/[^"]+)"', page)
+def install(source, folder):
+    venv.create(folder)
+    pip = [*PIP, "--python", folder / "bin/python", "install", "--no-compile"]
+    subprocess.run([*pip, source], check=True)
+    return folder / "bin/bitledger"
+
+
+def check_files(tablet, page):
+    files = set(re.findall(r'"(/static/[^"]+)"', page))
     assert {".css", ".js", ".svg"} <= {Path(file).suffix for file in files}, files
+    styles = {file: tablet.read(file).text for file in files if file.endswith(".css")}
+    assert any(".seat" in style for style in styles.values())
+    for file, style in styles.items():
+        fonts = re.findall(r'url\("?([^")]+\.woff2)', style)
+        files |= {f"{Path(file).parent}/{font}" for font in fonts}
+    assert any(file.endswith(".woff2") for file in files), files
     for file in files:
-        assert visitor.get(file).status == 200, file
+        assert tablet.read(file).body, file
 
 
-def check_translations(visitor):
-    english = re.search("<h1>.*</h1>", visitor.get("/devices/").text)[0]
-    for catalogue in ROOT.glob("scoring/locale/*/LC_MESSAGES/django.po"):
-        language = catalogue.parts[-3].replace("_", "-")
-        assert english not in visitor.get("/devices/", {"Accept-Language": language}).text, language
+def check_translations(tablet, path):
+    for language, letters in LETTERS.items():
+        page = tablet.get(path, {"Accept-Language": language}).text
+        undo_button = re.search(r'id="undo".*?</button>', page, re.DOTALL)[0]
+        assert re.search(letters, undo_button), undo_button
+
+
+def play(program, home):
+    with serving(home, program=[program]) as server:
+        table = Table(tablet := Tablet(server))
+        path = f"{table.path}table/"
+        assert Visitor(server.origin).get(path).status == 403
+        tablet.deliver(table.win(0, "Mei", 3))
+        page = tablet.read(path).text
+        assert ">+9<" in page
+        table.audit(read_ledger(tablet))
+        check_files(tablet, page)
+        check_translations(tablet, path)
 
 
 def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        with serving(folder / "home", program=[install(folder)]) as server:
-            visitor = Visitor(server.origin)
-            assert visitor.get("/devices/").status == 403
-            visitor.get(server.link)
-            page = visitor.get("/devices/")
-            assert page.status == 200
-            check_style_and_scripts(visitor, page.text)
-            check_translations(visitor)
-    print("The wheel works.")
+        for kind, source in {"wheel": build_wheel(folder), "git": f"git+{ROOT.as_uri()}"}.items():
+            play(install(source, folder / kind), folder / f"{kind}-home")
+            print(f"Installed from {kind}: it serves a styled, translated table and records a win.")
 
 
 if __name__ == "__main__":

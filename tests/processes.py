@@ -9,6 +9,7 @@ import tempfile
 from contextlib import contextmanager
 from dataclasses import dataclass
 from email.message import Message
+from functools import cached_property
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.parse import quote, urlencode, urljoin
@@ -16,6 +17,8 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_ope
 
 from django.conf import settings
 from django.db import connection
+
+from tests.forms import MULTIPART, multipart
 
 PROGRAM = [sys.executable, str(Path(__file__).resolve().parent.parent / "manage.py")]
 PATIENCE_SECONDS = 60
@@ -28,10 +31,10 @@ def _launch_options(home, variables):
     return {"env": environment, "cwd": tempfile.gettempdir(), "encoding": "utf-8"}
 
 
-def run(home, *arguments, **variables):
+def run(home, *arguments, program=PROGRAM, **variables):
     """Runs a command to its end. Keywords are environment variables."""
     return subprocess.run(
-        [*PROGRAM, *map(str, arguments)],
+        [*program, *map(str, arguments)],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         timeout=PATIENCE_SECONDS,
@@ -118,9 +121,16 @@ class Visitor:
         return self._send(path, None, headers or {})
 
     def post(self, path, fields=None, headers=None):
-        token = {"X-CSRFToken": self.get("/csrf-token/").text}
         body = urlencode(fields or {}, doseq=True).encode()
-        return self._send(path, body, {**token, **(headers or {})})
+        return self._send(path, body, {"X-CSRFToken": self.token, **(headers or {})})
+
+    def upload(self, path, fields):
+        headers = {"X-CSRFToken": self.token, "Content-Type": MULTIPART}
+        return self._send(path, multipart(fields), headers)
+
+    @cached_property
+    def token(self):
+        return self.get("/csrf-token/").text
 
     def _send(self, path, body, headers):
         request = Request(urljoin(self.origin, path), body, headers)

@@ -1,0 +1,32 @@
+"""A real server whose database fails in the middle of a game."""
+
+from playwright.sync_api import expect
+
+from bitledger.database import failures
+from tests.processes import serving
+from tests.stress.table import Table, read_ledger
+from tests.stress.tablet import Tablet
+
+from .player import declare, expect_totals
+
+
+def test_a_tap_stays_unsaved_with_the_cause_until_the_database_is_back(open_page, tmp_path):
+    with serving(tmp_path) as server:
+        table = Table(tablet := Tablet(server))
+        page = open_page(paired=False)
+        page.goto(server.link)
+        page.goto(f"{server.origin}{table.path}table/")
+        file = tmp_path / "ledger.sqlite3"
+
+        aside = file.rename(tmp_path / "aside")
+        declare(page, "Mei", 3)
+        expect(page.locator("#unsaved")).to_contain_text("Not saved yet Mei declares · 3 red")
+        expect(page.locator("#unsaved")).to_contain_text(str(failures.UNREACHABLE))
+        expect(page.locator(".saved")).to_be_hidden()
+        expect_totals(page, Mei="0")
+
+        aside.rename(file)
+        expect_totals(page, Mei="+9")
+        expect(page.locator("#unsaved")).to_be_hidden()
+        expect(page.locator(".saved")).to_be_visible()
+        assert len(read_ledger(tablet)["declarations"]) == 1

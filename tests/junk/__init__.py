@@ -1,0 +1,1 @@
+"""What `tests/test_junk.py` sends, and where."""

@@ -1,0 +1,170 @@
+"""A ledger with a session and a player in every state, and a valid request for each route."""
+
+import json
+from dataclasses import asdict
+from io import BytesIO
+
+from PIL import Image
+
+from bitledger.access import devices
+from scoring.models import Change, Entry, PaymentQR, Player, Session
+from scoring.queries.tabs import tabs_to_carry
+from scoring.rules import HouseRules
+from scoring.services import (
+    adjustments,
+    corrections,
+    entries,
+    merging,
+    payments,
+    play,
+    players,
+    sessions,
+)
+from scoring.services.taps import Tap
+from tests.exchange.ledgers import HAND, session_file
+from tests.factories import FOUR, end, fresh, night, player, start, win
+from tests.forms import Upload
+
+RULES = asdict(HouseRules()) | {"preset": "classic"}
+#: Valid for the routes that read them, and ignored by the others.
+QUERY = {
+    "field": "dollars",
+    "dollars": "1",
+    "rate": "4000",
+    "new_name": "Darra",
+    "card": HAND.split(),
+    "first": "2020-01-01",
+}
+
+
+def picture(format="PNG"):
+    Image.new("RGB", (8, 8), "red").save(file := BytesIO(), format)
+    return file.getvalue()
+
+
+class World:
+    def __init__(self):
+        for name in (*FOUR, "Spare", "Kept", "Idle", "Archived"):
+            players.add_player(tap=Tap(), name=name)
+        spare, archived = player("Spare"), player("Archived")
+        merging.merge(tap=Tap(), spare_id=spare.pk, kept_id=player("Kept").pk)
+        players.set_archived(tap=Tap(), player_id=archived.pk, archived=True)
+        players.set_payment_qr(tap=Tap(), player_id=player("Mei").pk, currency="KHR", png=picture())
+        self.players = [player("Mei"), player("Idle"), archived, spare]
+
+        playing, voided, carried = start(), night(), night(currency="USD")
+        win(playing, "Mei", 3)
+        play.run_out(tap=Tap(), session_id=playing.pk)
+        win(playing, "Mei", 4)
+        corrections.correct(
+            tap=Tap(),
+            session_id=voided.pk,
+            kind=Change.Kind.CORRECT_SESSION,
+            edit_of=lambda session: corrections.session_edit(session, voided=True),
+        )
+        payments.current_plan(carried.tab)
+        adjustments.carry(tap=Tap(), tab_id=carried.tab_id)
+        others = [voided, carried, start(), end(start()), win(start(currency=""), "Mei", 3)]
+        self.sessions = [playing, night(), *others]
+        for session in self.sessions:
+            sessions.set_watch_link(tap=Tap(), session_id=session.pk, on=True)
+        for session in self.sessions[:2]:
+            line = payments.current_plan(session.tab).lines[0]
+            payments.pay_line(tap=Tap(), line_id=line.pk, handover=payments.Handover(100))
+        self.sessions = [fresh(session) for session in self.sessions]
+        self.device, _secret = devices.admit()
+
+    def scenes(self):
+        """The first is an ordinary night in play, and the second one that has ended."""
+        ordinary = self.players[0]
+        running = entries.running_tab("USD")
+        return [
+            *(Scene(self, session, session.tab, ordinary) for session in self.sessions),
+            Scene(self, self.sessions[0], running, ordinary),
+            *(Scene(self, self.sessions[0], running, who) for who in self.players[1:]),
+        ]
+
+    def misplaced_values(self):
+        """Values that are sound somewhere else."""
+        rows = (*self.players, self.sessions[-1], self.device, Entry.objects.last())
+        return [*(str(row.pk) for row in rows), Change.objects.earliest("pk").key]
+
+
+class Scene:
+    """The session, tab and player that a request is about."""
+
+    def __init__(self, world, session, tab, who):
+        self.session, self.tab, self.who = session, tab, who
+        plan = tab.plans.last() or world.sessions[0].tab.plans.last()
+        self.line = plan.lines.last()
+        self.path_values = {
+            "session_id": session.pk,
+            "number": 1,
+            "token": session.watch_token,
+            "tab_id": tab.pk,
+            "line_id": self.line.pk,
+            "entry_id": (tab.entries.last() or Entry.objects.last()).pk,
+            "currency": tab.currency or "KHR",
+            "player_id": who.pk,
+            "qr_id": PaymentQR.objects.get().pk,
+            "sheet": "payments",
+            "pk": world.device.pk,
+            "code": "WRONG",
+        }
+        self.query = QUERY | {"player": player("Dara").pk, "version": session.version}
+        self.posts = self._play() | self._money() | self._others()
+
+    def _play(self):
+        ids = dict(Player.current().values_list("name", "pk"))
+        seen = {"version": self.session.version}
+        seats = {"seat": ["Mei", "Dara", self.who.name.replace("Mei", "Bo")], "dealer": "Dara"}
+        terms = RULES | {"currency": "KHR", "stake": "200", "name": "Friday"}
+        round = {f"seat-{place}": ids[name] for place, name in enumerate(FOUR)}
+        round |= {"dealer": ids["Dara"], "seat-2": self.who.pk, "order": [0, 1, 2]}
+        for row, winner in enumerate((self.who.pk, ids["Dara"], ids["Vuthy"])):
+            round |= {f"winner-{row}": winner, f"hand-{row}": 6}
+        return dict.fromkeys(("self-drawn", "run-out", "undo", "redo", "end", "play-on"), seen) | {
+            "declare": seen | {"player": ids["Dara"], "red": 4},
+            "self-drawn": seen | {"self_drawn": "on"},
+            "seats": seen | seats,
+            "set-up": seen | seats | terms,
+            "start-again": {"version": Session.objects.latest("pk").pk},
+            "correct-round": seen | round,
+            "add-round": seen | round | {"number": 1},
+            "correct-session": seen | terms | {"day": "2026-03-14", "time": "19:30"},
+        }
+
+    def _money(self):
+        seen, due = {"version": self.tab.version}, {"version": self.line.amount}
+        dara, who = player("Dara").pk, self.who.pk
+        handover = {"amount": "10", "dollars": "0.01", "rate": 4000, "method": "cash"}
+        owing = {f"owes-{dara}": "100", f"owed-{who}": "100", "note": "Paper"}
+        fine = {"purpose": "share", "player": who, "others": [dara], "amount": "9", "note": "Why"}
+        return {
+            "mark-paid": due,
+            "pay-part": due | handover,
+            "pay-other": seen | handover | {"payer": dara, "payee": who, "meant": 50},
+            "adjust": seen | fine,
+            "opening-balances": seen | owing,
+            "carry": seen,
+            "carry-all": {"version": tabs_to_carry().count()},
+            "rate": {"version": 4000, "rate": "4100"},
+        }
+
+    def _others(self):
+        return {
+            "add-player": {"new_name": "Bo"},
+            "rename-player": {"new_name": "Bo", "was": self.who.name},
+            "archive-player": {"archived": "on"},
+            "merge-player": {"kept": player("Kept").pk},
+            "set-qr": {"currency": "USD", "picture": Upload("qr.png", picture())},
+            "data": {"time_zone": "Asia/Phnom_Penh"},
+            "first-time-zone": {"time_zone": "Asia/Phnom_Penh"},
+            "data-import": {"files": Upload("night.json", session_file())},
+            "data-restore": {"backup": Upload("all.bitledger", json.dumps({}).encode())},
+            "practice-start": RULES | {"opponents": 2},
+            "practice-move": {"turn": "", "move": "next"},
+            "set_language": {"language": "km", "next": "/"},
+            "pair": {"code": "WRONG"},
+            "device-rename": {"name": "Phone"},
+        }

@@ -1,0 +1,1 @@
+"""Real servers that are killed, raced and starved: `make stress`. See `docs/faults.md`."""

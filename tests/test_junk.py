@@ -1,0 +1,186 @@
+"""Junk in any one place of a valid request or file gives no server error, and spoils no total.
+
+JUNK_DEPTH multiplies the tries, and draws other ones. 400 tries every value in every field.
+"""
+
+import gzip
+import json
+import os
+import random
+from contextlib import suppress
+from copy import deepcopy
+from functools import reduce
+from hashlib import sha256
+from io import BytesIO
+from itertools import product
+from math import ceil
+from operator import getitem
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import pytest
+from django.urls import reverse
+
+from scoring.exchange.importing import import_sessions
+from scoring.exchange.restoring import restore
+from scoring.exchange.score_sheet import ScoreSheet
+from scoring.exchange.session_reader import read_session
+from scoring.exchange.sources import sources_in
+from scoring.models import Session
+from scoring.reading.pictures import read_picture
+from scoring.rules import Refusal
+from tests.exchange.ledgers import FIXTURES, backed_up, start_afresh
+from tests.junk.values import JSON_JUNK, JUNK
+from tests.junk.visits import HEADERS, Visit, fault_in, places_read
+from tests.junk.world import World, picture
+from tests.site.test_routes import ROUTES
+
+DEPTH = int(os.environ.get("JUNK_DEPTH", "1"))
+SHARES = 4
+#: Posts that an ordinary night refuses, as there is nothing to redo, no guest and no deal.
+REFUSED = {"redo", "pair-without-code"}
+NIGHT = (FIXTURES / "session-1.json").read_bytes()
+
+
+class Trial:
+    """Collects every fault, so that one run names them all."""
+
+    def __init__(self, client, seed):
+        self._client, self._cookies = client, client.cookies
+        self.dice = random.Random(f"{seed} {DEPTH}")
+        self.faults = {}
+
+    @property
+    def client(self):
+        self._client.cookies = deepcopy(self._cookies)
+        return self._client
+
+    def some(self, values, times=1):
+        return self.dice.sample(values, min(ceil(DEPTH * times), len(values)))
+
+    def attempt(self, what, action, pages):
+        if fault := fault_in(action, self.client, self.some(pages, 1 / 20)[:3]):
+            self.faults.setdefault(fault, f"{what!a:.250}")
+
+    def send(self, what, visit, pages=()):
+        self.attempt((visit.method, visit.template, what), lambda: visit.send(self.client), pages)
+
+    def read(self, what, reader, content, pages=()):
+        def action():
+            with suppress(Refusal):
+                reader(BytesIO(content))
+
+        self.attempt(what, action, pages)
+
+    def check(self):
+        assert not self.faults, "\n".join(f"{at}\n{fault}" for fault, at in self.faults.items())
+
+
+@pytest.fixture
+def trial(client, request):
+    return Trial(client, request.node.name)
+
+
+def pages_about(session_id):
+    own = ("table", "settle", "session", "session-log", "correct-session", "export-session")
+    shared = ("home", "history", "balances", "leaderboard", "players", "ledger-log")
+    return [*(reverse(name, args=[session_id]) for name in own), *map(reverse, shared)]
+
+
+def accepted(trial, method, route, scenes):
+    """A request that the route accepts, its scene, and the places that the view reads."""
+    for scene in scenes:
+        visit = Visit.valid(method, route, scene)
+        response, places = places_read(trial.client, visit)
+        if response.status_code == 405:
+            return None
+        if response.status_code < 400 or route.name in REFUSED:
+            return visit, scene, places
+    raise AssertionError(f"Give tests/junk/world.py a valid {method} for {route.name}")
+
+
+@pytest.mark.parametrize("share", range(SHARES))
+def test_junk_in_any_field_parameter_path_or_header_is_no_server_error(trial, share):
+    world = World()
+    scenes, junk = world.scenes(), [*JUNK, *world.misplaced_values()]
+    for route in ROUTES[share::SHARES]:
+        for method in ("GET", "POST"):
+            if not (found := accepted(trial, method, route, scenes)):
+                continue
+            visit, scene, places = found
+            pages = pages_about(scene.session.pk)
+            for place, value in trial.some(list(product(places, junk)), len(places) / 4):
+                trial.send((*place, value), visit.spoilt(*place, value), pages)
+            for header, value in trial.some(list(product(HEADERS, junk)), 1 / 20):
+                trial.send((header, value), visit.spoilt("headers", header, value))
+            for other in trial.some(scenes if visit.path else []):
+                elsewhere, pages = Visit.valid(method, route, other), pages_about(other.session.pk)
+                trial.send(other.path_values, elsewhere, pages)
+                if ("query", "preview") in places:
+                    trial.send(other.path_values, elsewhere.spoilt("query", "preview", "1"))
+    trial.check()
+
+
+def paths_in(value, path=()):
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield (*path, key)
+            yield from paths_in(value[key], (*path, key))
+
+
+def spoilt_documents(trial, document, times):
+    """The document with one value replaced, and a note of which."""
+    choices = [(path, junk) for path in paths_in(document) for junk in JSON_JUNK]
+    for path, junk in trial.some(choices, times):
+        copy = deepcopy(document)
+        reduce(getitem, path[:-1], copy)[path[-1]] = junk
+        yield (path, junk), copy
+
+
+def damaged_files(trial, content):
+    """Cut short, or with a few bytes changed."""
+    for place in trial.some(range(len(content)), 3):
+        yield place, content[:place]
+        yield place, content[:place] + trial.dice.randbytes(2) + content[place + 2 :]
+
+
+def import_as(name):
+    return lambda file: import_sessions(sources_in(name, file))
+
+
+def score(file):
+    sheet = ScoreSheet.of(read_session(file.read()))
+    return sheet.as_text(), json.dumps(sheet.as_json())
+
+
+def test_junk_in_a_session_file_is_refused_or_read(trial):
+    pages = [reverse(name) for name in ("home", "history", "balances", "export-sessions")]
+    for what, document in spoilt_documents(trial, json.loads(NIGHT), 20):
+        for reader in (import_as("night.json"), score):
+            trial.read(what, reader, json.dumps(document).encode(), pages)
+    with ZipFile(archive := BytesIO(), "w") as packing:
+        packing.writestr(ZipInfo("night.json"), NIGHT, ZIP_DEFLATED)
+    for name, content in (("night.json", NIGHT), ("nights.zip", archive.getvalue())):
+        for what, damaged in damaged_files(trial, content):
+            trial.read((name, what), import_as(name), damaged, pages)
+    trial.check()
+
+
+def test_junk_in_a_backup_is_refused_or_read_even_with_the_right_checksum(trial):
+    World()
+    backup, pages = backed_up(), pages_about(Session.objects.earliest("pk").pk)
+    start_afresh()
+    rows = [json.loads(line) for line in gzip.decompress(backup).splitlines()[:-1]]
+    for what, spoilt in spoilt_documents(trial, rows, 3):
+        lines = "".join(f"{json.dumps(row)}\n" for row in spoilt).encode()
+        checksum = b'{"sha256":"%s"}\n' % sha256(lines).hexdigest().encode()
+        trial.read((what, spoilt[what[0][0]]), restore, lines + checksum, pages)
+    for what, damaged in damaged_files(trial, backup):
+        trial.read(what, restore, damaged, pages)
+    trial.check()
+
+
+@pytest.mark.parametrize("format", ["PNG", "JPEG", "WEBP", "GIF", "BMP"])
+def test_junk_in_a_picture_is_refused_or_read(trial, format):
+    for what, damaged in damaged_files(trial, picture(format)):
+        trial.read(what, read_picture, damaged)
+    trial.check()
