@@ -1,0 +1,176 @@
+"""Ledgers to measure. 1,000 rounds are played through the services; more are copies of those."""
+
+from datetime import UTC, datetime, timedelta
+from random import Random
+
+from django.db import connection, models, transaction
+from django.db.models import F, Max
+from django.urls import reverse
+
+from scoring.models import (
+    Balance,
+    Change,
+    Declaration,
+    Entry,
+    Movement,
+    Plan,
+    PlanLine,
+    Round,
+    Session,
+    Standing,
+    Tab,
+)
+from scoring.models.records import RoundRecord, WinRecord
+from scoring.queries.table import open_round_of
+from scoring.rules import HouseRules
+from scoring.services import adjustments, entries, ledger, payments, play, sessions
+from scoring.services.players import players_named
+from scoring.services.taps import Tap
+from tests import factories
+
+from .baseline import Row
+
+REGULARS = ("Dara", "Sophea", "Mei", "Vuthy", "សុខា", "小明")
+GUESTS = ("Bopha", "Rithy", "Lina", "Chan", "វណ្ណា", "阿华", "Kosal", "Nary", "Wei", "Sam", "Piseth")
+STAKES = (("KHR", 500), ("KHR", 1000), ("USD", 25))
+FIRST_NIGHT = datetime(2018, 1, 1, 12, tzinfo=UTC)
+NIGHTS, ROUNDS_A_NIGHT = 25, 40
+OWED_NIGHTS, CARRIED_NIGHTS = (11, 24), (2, 6, 10, 15, 19, 22)
+COPIED = (
+    Tab,
+    Session,
+    Round,
+    Declaration,
+    Standing,
+    Balance,
+    Plan,
+    PlanLine,
+    Entry,
+    Movement,
+    Change,
+)
+
+
+def play_nights():
+    with connection.schema_editor() as editor:
+        editor.create_model(Row)
+    chance = Random(1)
+    with transaction.atomic():
+        ledger.adopt_time_zone(time_zone="Asia/Phnom_Penh")
+        for currency, _ in STAKES:
+            entries.running_tab(currency)
+        for night in range(NIGHTS):
+            # The first regular never misses a night, and so has the longest page.
+            names = [REGULARS[0], *chance.sample(REGULARS[1:], chance.choice((1, 2, 2, 3)))]
+            currency, stake = STAKES[night % len(STAKES)]
+            guest = GUESTS[night % len(GUESTS)]
+            session = factories.start([*names, guest], currency=currency, stake=stake)
+            _play(chance, session, ROUNDS_A_NIGHT)
+            _settle_up(factories.end(session), night)
+
+
+def multiply(times):
+    """Repeat the nights, with every row that they left, until there are `times` as many."""
+    spans = {model: model.objects.aggregate(last=Max("pk"))["last"] for model in COPIED}
+    running = Tab.objects.filter(is_running=True).count()
+    # While a reference dangles, SQLite searches the whole log for each change that is added.
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        cursor = connection.cursor()
+        for copy in range(1, times):
+            for model in COPIED:
+                cursor.execute(_copy_statement(model, copy, spans, running))
+    Balance.objects.filter(tab__is_running=True).update(amount=F("amount") * times)
+
+
+@transaction.atomic
+def screens():
+    """The address of each screen, with a table that is half-way through its night."""
+    last_night = Session.objects.latest("pk")
+    [tonight] = open_tables(1)
+    return tonight | {
+        "settle-up": reverse("settle", args=[last_night.pk]),
+        "balances": reverse("balances"),
+        "history list": reverse("history"),
+        "leaderboard": reverse("leaderboard"),
+        "player page": reverse("player", args=[factories.player(REGULARS[0]).pk]),
+    }
+
+
+@transaction.atomic
+def open_tables(count, round=25):
+    """Tables of four at the start of this round."""
+    chance, addresses = Random(2), []
+    for _ in range(count):
+        session = _long_session(chance, round) if round > 500 else factories.start()
+        _play(chance, session, round - session.last_round)
+        sessions.set_watch_link(tap=Tap(), session_id=session.pk, on=True)
+        token = factories.fresh(session).watch_token
+        addresses.append(
+            {"table": reverse("table", args=[session.pk]), "watch": reverse("watch", args=[token])}
+        )
+    return addresses
+
+
+def stored_wins():
+    return Declaration.objects.count()
+
+
+def _play(chance, session, rounds):
+    for _ in range(rounds):
+        still_in = list(open_round_of(factories.fresh(session)).result.still_in)
+        for player in chance.sample(still_in, len(still_in) - 1):
+            play.declare(
+                tap=Tap(device="iPad Safari"),
+                session_id=session.pk,
+                player_id=player.pk,
+                red=chance.randint(0, 8),
+                self_drawn=chance.random() < 0.3,
+            )
+
+
+def _long_session(chance, round):
+    """Stored whole, as an import is: playing it would take longer than the rest of the run."""
+    players = players_named(factories.FOUR)
+    seats = tuple(player.pk for player in players)
+    wins = (
+        tuple(WinRecord(seat, chance.randint(0, 8)) for seat in chance.sample(seats, 3))
+        for _ in range(round - 1)
+    )
+    records = [*(RoundRecord(seats, seats[0], one) for one in wins), RoundRecord(seats, seats[0])]
+    return sessions.create_session(players, records, rules=HouseRules(), currency="KHR", stake=500)
+
+
+def _settle_up(session, night):
+    left_unpaid = 2 if night in (*OWED_NIGHTS, *CARRIED_NIGHTS) else 0
+    for line in payments.current_plan(session.tab).lines[left_unpaid:]:
+        payments.pay_line(tap=Tap(), line_id=line.pk, method=Entry.Method.CASH)
+    if night in CARRIED_NIGHTS:
+        adjustments.carry(tap=Tap(), tab_id=session.tab_id)
+    start = FIRST_NIGHT + timedelta(days=night)
+    end = start + timedelta(hours=4)
+    Session.objects.filter(pk=session.pk).update(started_at=start, ended_at=end)
+    session.tab.entries.update(created_at=end)
+    Change.objects.filter(at__gt=end).update(at=end)
+
+
+def _copy_statement(model, copy, spans, running):
+    """`spans` holds the last id of each table's originals. Tabs up to `running` are shared."""
+
+    def value(field):
+        column = f'"{field.column}"'
+        target = model if field.primary_key else field.related_model
+        if target in spans and field.name != "onto":
+            return f"{column} + {copy * spans[target]}"
+        if isinstance(field, models.DateTimeField):
+            return f"datetime({column}, '+{copy * NIGHTS} days')"
+        if field.name == "details":
+            return f"json_replace(details, '$.entry', json_extract(details, '$.entry') + {copy * spans[Entry]})"
+        return "lower(hex(randomblob(16)))" if field.name in ("uid", "key") else column
+
+    table, fields = model._meta.db_table, model._meta.concrete_fields
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    own = {Tab: f"id > {running}", Balance: f"tab_id > {running}"}.get(model, "TRUE")
+    return (
+        f"INSERT INTO {table} ({columns}) SELECT {', '.join(map(value, fields))} "
+        f"FROM {table} WHERE id <= {spans[model]} AND {own}"
+    )
