@@ -310,7 +310,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='change',
-            index=models.Index(condition=models.Q(('session', None), ('tab', None)), fields=['id'], name='change_ledger_wide'),
+            index=models.Index(condition=models.Q(('session', None), ('tab', None)), fields=['session', 'tab', 'id'], name='change_ledger_wide'),
         ),
         migrations.AddIndex(
             model_name='balance',

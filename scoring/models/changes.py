@@ -60,8 +60,11 @@ class Change(models.Model):
 
     class Meta:
         indexes = [
+            # Without the two empty columns, SQLite would choose another index and read the log.
             models.Index(
-                name="change_ledger_wide", fields=["id"], condition=models.Q(session=None, tab=None)
+                name="change_ledger_wide",
+                fields=["session", "tab", "id"],
+                condition=models.Q(session=None, tab=None),
             )
         ]
 

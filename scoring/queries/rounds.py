@@ -4,11 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from scoring.models import Player, Round, Session, Standing
+from scoring.models import Declaration, Player, Round, Session, Standing
 from scoring.models.records import Players, RoundRecord, WinRecord
 from scoring.rules import HouseRules, Refusal, RoundResult, score_round
 
-_WIN_COLUMNS = [f"declarations__{name}" for name in WinRecord.__dataclass_fields__]
+from .sql import Columns, select
+
+_STANDING, _PLAYER = Columns(Standing), Columns(Player)
+_ROUND = Columns(Round, "id", "seats", "dealer_id", "voided")
+_WIN = Columns(Declaration, *WinRecord.__dataclass_fields__)
 
 
 @dataclass(frozen=True)
@@ -23,8 +27,18 @@ class ScoredRound:
 
 def standings_of(session: Session) -> dict[int, Standing]:
     """By player id, in roster order."""
-    rows = Standing.objects.filter(session=session).select_related("player")
-    return {row.player_id: row for row in sorted(rows, key=lambda row: row.place)}
+    rows = select(
+        [_STANDING, _PLAYER],
+        "FROM scoring_standing JOIN scoring_player ON scoring_player.id = player_id"
+        " WHERE session_id = %s ORDER BY place",
+        [session.pk],
+    )
+    standings = {}
+    for own_values, player_values in rows:
+        standing = _STANDING.instance(own_values)
+        standing.player = _PLAYER.instance(player_values)
+        standings[standing.player_id] = standing
+    return standings
 
 
 def players_in(standings: dict[int, Standing]) -> Players:
@@ -33,19 +47,21 @@ def players_in(standings: dict[int, Standing]) -> Players:
 
 def read_rounds(session: Session, first: int = 1, last: int | None = None) -> list[RoundRecord]:
     """Rounds `first` to `last` with their declarations, in one query."""
-    rounds = Round.objects.filter(
-        session=session, number__range=(first, last or 2**31 - 1)
-    ).order_by("number", "declarations__place")
-    rows = rounds.values_list("pk", "seats", "dealer_id", "voided", *_WIN_COLUMNS)
+    rows = select(
+        [_ROUND, _WIN],
+        "FROM scoring_round LEFT JOIN scoring_declaration ON round_id = scoring_round.id"
+        " WHERE session_id = %s AND number BETWEEN %s AND %s ORDER BY number, place",
+        [session.pk, first, last or 2**31 - 1],
+    )
     return [
         RoundRecord(
             tuple(seats),
             dealer_id,
-            tuple(WinRecord(*row[4:]) for row in group if row[4] is not None),
+            tuple(WinRecord(*win) for _, win in group if win[0] is not None),
             voided,
             pk,
         )
-        for (pk, seats, dealer_id, voided), group in groupby(rows, key=lambda row: row[:4])
+        for (pk, seats, dealer_id, voided), group in groupby(rows, key=lambda row: row[0])
     ]
 
 

@@ -9,6 +9,9 @@ from scoring.display.chart import Chart, Series, line_chart, sample
 from scoring.models import Declaration, Round, Session, Standing
 
 from .rounds import ScoredRound
+from .sql import Columns, select
+
+_BROUGHT_FORWARD = Columns(Round, "brought_forward")
 
 
 @dataclass(frozen=True)
@@ -56,8 +59,13 @@ def session_chart(
     if not last or not standings:
         return None
     numbers = [step + 1 for step in sample(last)[:-1]]
-    sampled = Round.objects.filter(session=session, number__in=numbers).order_by("number")
-    totals = list(sampled.values_list("brought_forward", flat=True))
+    rows = select(
+        [_BROUGHT_FORWARD],
+        "FROM scoring_round WHERE session_id = %s"
+        f" AND number IN ({', '.join(['%s'] * len(numbers))}) ORDER BY number",
+        [session.pk, *numbers],
+    )
+    totals = [brought_forward for [(brought_forward,)] in rows]
     series = [
         Series(one.player.name, one.place, [*(_total_of(one, row) for row in totals), one.points])
         for one in standings

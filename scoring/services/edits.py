@@ -13,6 +13,8 @@ from scoring.models import Change, Declaration, Round, Session
 from scoring.models.records import Excerpt, RoundRecord
 from scoring.queries.replay import Replay, replay
 from scoring.queries.rounds import read_rounds
+from scoring.queries.sql import update
+from scoring.queries.table import locked_session
 from scoring.reading import limits
 from scoring.rules import Refusal
 from scoring.rules.words import _
@@ -72,7 +74,7 @@ class Edit:
 
 def lock_session(session_id: int, tap: Tap | None = None) -> Session:
     """Lock a session and its tab, so that two writers cannot both pass the version check."""
-    session = Session.objects.select_for_update().select_related("tab").get(pk=session_id)
+    session = locked_session(session_id)
     if tap is not None:
         check_version(tap, session.version, lambda: session.changes.filter(tab=None))
     return session
@@ -130,8 +132,8 @@ def apply_and_commit(
 
 def save_session(session: Session, edit: Edit) -> None:
     session.version += 1
-    always = {"version", "undo_top", "redo_top", "last_round", "rounds_played"}
-    session.save(update_fields=always | edit.after.settings.keys() - {"currency"})
+    always = ["version", "undo_top", "redo_top", "last_round", "rounds_played"]
+    update([session], [*always, *(name for name in edit.after.settings if name != "currency")])
 
 
 def set_settings(session: Session, settings: dict[str, Any]) -> None:

@@ -6,8 +6,9 @@ from typing import Any
 
 from scoring.models import Change, Player, Session, Standing
 from scoring.models.records import Players, RoundRecord, WinRecord
-from scoring.queries.replay import count_payout, count_round, running_totals
+from scoring.queries.replay import STANDING_FIGURES, count_payout, count_round, running_totals
 from scoring.queries.rounds import players_in, read_rounds, scored_rounds, standings_of
+from scoring.queries.sql import update
 from scoring.queries.table import open_round_of
 from scoring.rules import Card, NotSeated, Opening, Refusal, Win, next_dealer
 from scoring.rules.seating import check_seats
@@ -24,7 +25,7 @@ from .edits import (
 )
 from .players import players_named
 from .taps import Tap, once
-from .totals import shift_balances, store_standings
+from .totals import shift_balances
 
 SEATS_TAKEN: dict[str, Any] = {"next_seats": [], "next_dealer_id": None}
 
@@ -159,5 +160,5 @@ def _store_step(
         count_round(standings, old[0].seats)
     set_settings(session, edit.after.settings)
     store_rounds(session, session.last_round, old, new, [running_totals(standings)] * len(new))
-    store_standings(standings.values())
+    update(list(standings.values()), STANDING_FIGURES)
     session.last_round += len(new) - len(old)

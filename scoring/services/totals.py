@@ -1,12 +1,12 @@
 """Storing the derived figures, in the transaction of the write that changed them."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from django.db.models import F
+from django.db import connection
 
 from scoring.models import Balance, Round, Session, Standing, Tab
 from scoring.queries.replay import STANDING_FIGURES, Replay
+from scoring.queries.sql import update
 
 
 def store_replay(session: Session, replayed: Replay) -> None:
@@ -23,7 +23,7 @@ def store_replay(session: Session, replayed: Replay) -> None:
         for (pk, found), right in zip(stored, replayed.brought_forward, strict=True)
         if found != right
     ]
-    Round.objects.bulk_update(outdated, ["brought_forward"], batch_size=100)
+    update(outdated, ["brought_forward"])
 
 
 def store_standings(standings: Iterable[Standing]) -> None:
@@ -53,14 +53,14 @@ def store_balances(tab: Tab, balances: Mapping[int, int]) -> None:
 
 
 def shift_balances(tab: Tab, changes: Mapping[int, int]) -> None:
-    """Add to balances that exist. A win's payers all lose the same, so it takes two queries."""
-    by_amount = defaultdict(list)
-    for player_id, amount in changes.items():
-        by_amount[amount].append(player_id)
-    for amount, player_ids in by_amount.items():
-        if amount:
-            rows = Balance.objects.filter(tab=tab, player__in=player_ids)
-            rows.update(amount=F("amount") + amount)
+    """Add to balances that exist."""
+    if rows := [(amount, tab.pk, player_id) for player_id, amount in changes.items() if amount]:
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                "UPDATE scoring_balance SET amount = amount + %s"
+                " WHERE tab_id = %s AND player_id = %s",
+                rows,
+            )
 
 
 def raise_version(tab: Tab) -> None:

@@ -1,15 +1,22 @@
 """Pages that follow the ledger. The other half is `static/scoring/js/live.js`."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
+from hashlib import sha256
 from typing import Any
 
+from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
+
+from .access import device_name
 
 PageView = Callable[..., HttpResponse]
 SEEN = "Bitledger-Seen"
+#: Long enough for every phone at a table to have polled once.
+SHARED_FOR_SECONDS = 3
 
 
 def live(stamp_of: Callable[..., str]) -> Callable[[PageView], PageView]:
@@ -24,14 +31,33 @@ def live(stamp_of: Callable[..., str]) -> Callable[[PageView], PageView]:
         def poll_or_render(request: HttpRequest, **url_arguments: Any) -> HttpResponse:
             # Read first: a write that lands during the render is then fetched by the next poll.
             stamp = stamp_of(**url_arguments)
-            if request.headers.get(SEEN) == stamp:
+            seen = request.headers.get(SEEN)
+            if seen == stamp:
                 # Not a 204, after which waitress closes the connection.
                 return HttpResponse()
-            response = view(request, **url_arguments)
-            if isinstance(response, TemplateResponse):
-                response.context_data = {**(response.context_data or {}), "stamp": stamp}
-            return response
+            draw = partial(view, request, **url_arguments)
+            if seen and not device_name(request):
+                return _drawn_once_for_watchers(request, draw, stamp)
+            return _with_context(draw(), stamp=stamp)
 
         return poll_or_render
 
     return decorate
+
+
+def _drawn_once_for_watchers(request: HttpRequest, draw: PageView, stamp: str) -> HttpResponse:
+    """After a win, every phone that watches the table asks for the same page."""
+    key = sha256(f"{stamp} {get_language()} {request.get_full_path()}".encode()).hexdigest()
+    if page := cache.get(key):
+        return HttpResponse(page)
+    # A poll keeps only #page. The frame around it must not pass one phone's token to the others.
+    response = _with_context(draw(), stamp=stamp, csrf_token="")
+    if isinstance(response, TemplateResponse):
+        cache.set(key, response.render().content, SHARED_FOR_SECONDS)
+    return response
+
+
+def _with_context(response: HttpResponse, **more: str) -> HttpResponse:
+    if isinstance(response, TemplateResponse):
+        response.context_data = {**(response.context_data or {}), **more}
+    return response

@@ -2,20 +2,22 @@
 
 from typing import Any
 
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from scoring.models import PlanLine, Player, Session, Tab
+from scoring.queries.table import session_with_last_action
 
 
 def session_or_404(**lookup: Any) -> Session:
     return get_object_or_404(Session.objects.select_related("tab"), **lookup)
 
 
-def session_at_table(**lookup: Any) -> Session:
-    """With its last action, but not that action's bulky excerpts."""
-    sessions = Session.objects.select_related("tab", "undo_top")
-    return get_object_or_404(sessions.defer("undo_top__before", "undo_top__after"), **lookup)
+def session_at_table(*, pk: int = 0, watch_token: str = "") -> Session:
+    try:
+        return session_with_last_action("watch_token" if watch_token else "id", watch_token or pk)
+    except Session.DoesNotExist:
+        raise Http404 from None
 
 
 def tab_or_404(tab_id: int) -> Tab:

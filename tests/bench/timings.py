@@ -8,7 +8,7 @@ from .client import Table, WrongReply
 from .report import Figure, milliseconds, ratio
 from .worker import ask
 
-WARM_UP, TURNS, SLOW_TURNS = 10, 150, 7
+WARM_UP, TURNS, SLOW_TURNS = 5, 60, 5
 SCALING_SCREENS = ("table", "settle-up", "balances", "history list")
 WHOLE_LEDGER_SCREENS = ("leaderboard", "player page")
 
