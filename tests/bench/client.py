@@ -1,4 +1,4 @@
-"""What a browser sends, over one kept-alive connection, with as little work of its own as can be."""
+"""What a browser sends, over one kept-alive connection, with little work of its own."""
 
 import gzip
 import re

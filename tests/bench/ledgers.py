@@ -164,7 +164,8 @@ def _copy_statement(model, copy, spans, running):
         if isinstance(field, models.DateTimeField):
             return f"datetime({column}, '+{copy * NIGHTS} days')"
         if field.name == "details":
-            return f"json_replace(details, '$.entry', json_extract(details, '$.entry') + {copy * spans[Entry]})"
+            entry = f"json_extract(details, '$.entry') + {copy * spans[Entry]}"
+            return f"json_replace(details, '$.entry', {entry})"
         return "lower(hex(randomblob(16)))" if field.name in ("uid", "key") else column
 
     table, fields = model._meta.db_table, model._meta.concrete_fields

@@ -6,7 +6,6 @@ from playwright.sync_api import sync_playwright
 
 from .report import Figure
 
-
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
