@@ -28,9 +28,13 @@ def build_wheel(folder):
 
 
 def install(source, folder):
-    venv.create(folder)
-    pip = [*PIP, "--python", folder / "bin/python", "install", "--no-compile"]
-    subprocess.run([*pip, source], check=True)
+    """In place of any earlier install, whose dependencies are kept."""
+    pip = [*PIP, "--python", folder / "bin/python"]
+    if folder.exists():
+        subprocess.run([*pip, "uninstall", "--yes", "bitledger"], check=True)
+    else:
+        venv.create(folder)
+    subprocess.run([*pip, "install", "--no-compile", source], check=True)
     return folder / "bin/bitledger"
 
 
@@ -71,7 +75,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for kind, source in {"wheel": build_wheel(folder), "git": f"git+{ROOT.as_uri()}"}.items():
-            play(install(source, folder / kind), folder / f"{kind}-home")
+            play(install(source, folder / "venv"), folder / f"{kind}-home")
             print(f"Installed from {kind}: it serves a styled, translated table and records a win.")
 
 

@@ -88,6 +88,11 @@ def serving(home, *, command=("serve", "--no-browser"), port=0, **options):
         yield Server(process)
 
 
+def check_log(log):
+    assert "Traceback" not in log, log
+    assert "deadlock" not in log, log
+
+
 def postgresql_variables():
     """The environment in which a process shares this test's PostgreSQL database."""
     ours = {name: quote(str(value), safe="") for name, value in connection.settings_dict.items()}

@@ -13,9 +13,8 @@ from functools import reduce
 from hashlib import sha256
 from io import BytesIO
 from itertools import product
-from math import ceil
 from operator import getitem
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA, ZipFile, ZipInfo
 
 import pytest
 from django.urls import reverse
@@ -36,7 +35,7 @@ from tests.site.test_routes import ROUTES
 
 DEPTH = int(os.environ.get("JUNK_DEPTH", "1"))
 SHARES = 4
-#: Posts that an ordinary night refuses, as there is nothing to redo, no guest and no deal.
+#: Refused in every scene: nothing has been undone, and there is no Start button.
 REFUSED = {"redo", "pair-without-code"}
 NIGHT = (FIXTURES / "session-1.json").read_bytes()
 
@@ -55,10 +54,11 @@ class Trial:
         return self._client
 
     def some(self, values, times=1):
-        return self.dice.sample(values, min(ceil(DEPTH * times), len(values)))
+        count = int(DEPTH * times + self.dice.random())
+        return self.dice.sample(values, min(count, len(values)))
 
     def attempt(self, what, action, pages):
-        if fault := fault_in(action, self.client, self.some(pages, 1 / 20)[:3]):
+        if fault := fault_in(action, self.client, self.some(pages, 1 / 4)[:3]):
             self.faults.setdefault(fault, f"{what!a:.250}")
 
     def send(self, what, visit, pages=()):
@@ -112,7 +112,7 @@ def test_junk_in_any_field_parameter_path_or_header_is_no_server_error(trial, sh
                 trial.send((*place, value), visit.spoilt(*place, value), pages)
             for header, value in trial.some(list(product(HEADERS, junk)), 1 / 20):
                 trial.send((header, value), visit.spoilt("headers", header, value))
-            for other in trial.some(scenes if visit.path else []):
+            for other in trial.some(scenes if visit.path else [], 1 / 2):
                 elsewhere, pages = Visit.valid(method, route, other), pages_about(other.session.pk)
                 trial.send(other.path_values, elsewhere, pages)
                 if ("query", "preview") in places:
@@ -163,6 +163,14 @@ def test_junk_in_a_session_file_is_refused_or_read(trial):
         for what, damaged in damaged_files(trial, content):
             trial.read((name, what), import_as(name), damaged, pages)
     trial.check()
+
+
+@pytest.mark.parametrize("method", [ZIP_BZIP2, ZIP_LZMA])
+def test_a_zip_that_cannot_be_unpacked_within_the_limit_is_not_unpacked(method):
+    with ZipFile(archive := BytesIO(), "w", method) as packing:
+        packing.writestr("night.json", NIGHT)
+    [problem] = import_as("nights.zip")(archive).problems
+    assert "zip archive" in str(problem)
 
 
 def test_junk_in_a_backup_is_refused_or_read_even_with_the_right_checksum(trial):

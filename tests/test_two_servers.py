@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 
 from scoring.services.verify import verify
-from tests.processes import postgresql_variables, serving
+from tests.processes import check_log, postgresql_variables, serving
 from tests.stress.races import race
 from tests.stress.table import Table, read_ledger
 from tests.stress.tablet import Tablet
@@ -25,7 +25,7 @@ def servers(tmp_path):
         yield [one, other]
         for server in (one, other):
             server.stop()
-            assert "Traceback" not in server.output
+            check_log(server.output)
 
 
 def test_writers_racing_through_both_servers_are_saved_in_one_order(servers):

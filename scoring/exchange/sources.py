@@ -1,6 +1,5 @@
 """Where session files come from: files, folders and zip archives. Each is read only when wanted."""
 
-import lzma
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -8,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from scoring.reading.names import harmless
 from scoring.rules import Refusal
@@ -18,7 +17,7 @@ from .fields import refusals_in
 from .files import read_within_limit
 
 # A password gives a RuntimeError; the rest are the ways in which damage shows.
-_ZIP_FAULTS = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, lzma.LZMAError, zlib.error)
+_ZIP_FAULTS = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error)
 _BAD_ZIP = _("The zip archive is damaged, or has a password.")
 
 
@@ -74,6 +73,9 @@ def _members(name: str, file: IO[bytes]) -> list[Source]:
 
 
 def _read_member(archive: ZipFile, member: ZipInfo) -> bytes:
+    # With the rarer methods, Python unpacks gigabytes to give the first few bytes.
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise Refusal(_BAD_ZIP)
     try:
         with archive.open(member) as file:
             return read_within_limit(file)

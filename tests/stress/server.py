@@ -6,7 +6,7 @@ import signal
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.processes import PROGRAM, run, serving
+from tests.processes import PROGRAM, check_log, run, serving
 
 #: Address space for data, of which the threads' stacks reserve about 80.
 MEMORY_CAP_MIB = 384
@@ -52,7 +52,7 @@ class Site:
 
     def stop_and_verify(self):
         self.stop()
-        assert "Traceback" not in self.log, self.log
+        check_log(self.log)
         verified = self.run("verify")
         assert verified.returncode == 0, verified
         return verified.stdout.strip()

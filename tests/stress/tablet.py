@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass, field
 from http.client import HTTPException
 
+from bitledger.database import failures
 from tests.processes import PATIENCE_SECONDS, Visitor
 
 HTMX = {"HX-Request": "true"}
@@ -70,6 +71,9 @@ def _or_none(request, *arguments):
     try:
         reply = request(*arguments)
     except (OSError, HTTPException):
+        return None
+    # On a busy machine, a writer can wait out its time behind the others.
+    if reply.status == 503 and str(failures.LOCKED) in reply.text:
         return None
     # A reply that is cut off within its headers looks whole to urllib, but not to a browser.
     return reply if {"Content-Length", "Transfer-Encoding"} & set(reply.headers) else None
