@@ -24,10 +24,12 @@ from scoring.exchange.restoring import restore
 from scoring.exchange.score_sheet import ScoreSheet
 from scoring.exchange.session_reader import read_session
 from scoring.exchange.sources import sources_in
-from scoring.models import Session
+from scoring.models import Change, Session
 from scoring.reading.pictures import read_picture
 from scoring.rules import Refusal
 from tests.exchange.ledgers import FIXTURES, backed_up, start_afresh
+from tests.exchange.test_backup import assert_refused_without_harm, edited
+from tests.factories import start, win
 from tests.junk.values import JSON_JUNK, JUNK
 from tests.junk.visits import HEADERS, Visit, fault_in, places_read
 from tests.junk.world import World, picture
@@ -120,6 +122,14 @@ def test_junk_in_any_field_parameter_path_or_header_is_no_server_error(trial, sh
     trial.check()
 
 
+@pytest.mark.parametrize("name", ["set-up", "start-again"])
+def test_a_key_from_another_kind_of_tap_is_no_server_error(trial, name):
+    [route] = [route for route in ROUTES if route.name == name]
+    visit = Visit.valid("POST", route, World().scenes()[0])
+    trial.send(name, visit.spoilt("body", "key", Change.objects.earliest("pk").key))
+    trial.check()
+
+
 def paths_in(value, path=()):
     if isinstance(value, dict | list):
         for key in value if isinstance(value, dict) else range(len(value)):
@@ -185,6 +195,36 @@ def test_junk_in_a_backup_is_refused_or_read_even_with_the_right_checksum(trial)
     for what, damaged in damaged_files(trial, backup):
         trial.read(what, restore, damaged, pages)
     trial.check()
+
+
+@pytest.mark.parametrize(
+    "details", [{}, [], {"dealer": "\ud800"}, {"dealer": "Dara", "points": "3"}], ids=ascii
+)
+def test_a_backup_whose_log_could_not_be_shown_is_refused(details):
+    start()
+    backup = edited(backed_up(), "changes", "details", details)
+    start_afresh()
+    assert_refused_without_harm(backup, "inconsistent")
+
+
+@pytest.mark.parametrize(
+    "spoilt",
+    [
+        {"first": None},
+        {"settings": {"version": 0}},
+        {"settings": {"ended_at": -1}},
+        {"settings": {"roster": [10**30]}},
+        {"rounds": [{"seats": [0, -1], "dealer_id": 0, "wins": [], "voided": False}]},
+    ],
+    ids=str,
+)
+def test_a_backup_with_a_step_that_undo_could_not_take_is_refused(spoilt):
+    step = win(start(), "Mei", 3).undo_top
+    step.before |= spoilt
+    step.save()
+    backup = backed_up()
+    start_afresh()
+    assert_refused_without_harm(backup, "inconsistent")
 
 
 @pytest.mark.parametrize("format", ["PNG", "JPEG", "WEBP", "GIF", "BMP"])

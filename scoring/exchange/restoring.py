@@ -8,7 +8,6 @@ from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 
 from scoring.models import Change, Ledger, Player, Session, Tab
-from scoring.models.records import Excerpt
 from scoring.reading.names import harmless
 from scoring.rules import Message, Refusal
 from scoring.rules.words import _
@@ -16,12 +15,13 @@ from scoring.services import verify
 from scoring.services.progress import Progress, silent
 
 from .backup import check_backup, read_values
+from .backup_log import LogChecker
 from .backup_tables import TABLES, Table, reader_for
 
 _BATCH = 200
 _MODELS = [table.model for table in TABLES.values()]
 # How a value of the wrong shape shows, in a reader or on its way into the database.
-_MISSHAPEN = (LookupError, TypeError, ValueError, OverflowError, RecursionError, StopIteration)
+_MISSHAPEN = (LookupError, TypeError, ValueError, ArithmeticError, RecursionError, StopIteration)
 
 
 def is_empty() -> bool:
@@ -75,24 +75,17 @@ def _load(values: Iterator[Any]) -> None:
 
 def _load_table(table: Table, rows: Iterator[Any]) -> None:
     readers = [(column, reader_for(table, column)) for column in table.columns]
+    log_checker = LogChecker() if table.model is Change else None
     while batch := list(islice(rows, _BATCH)):
-        objects = [
+        objects: list[Any] = [
             table.model(
                 **{column: read(value) for (column, read), value in zip(readers, row, strict=True)}
             )
             for row in batch
         ]
-        if table.model is Change:
-            _check_excerpts(objects)
+        if log_checker:
+            log_checker.check(objects)
         table.rows.bulk_create(objects)
-
-
-def _check_excerpts(changes: list[Any]) -> None:
-    """Undo reads these back."""
-    for change in changes:
-        if change.before is not None or change.after is not None:
-            Excerpt.from_json(change.before)
-            Excerpt.from_json(change.after)
 
 
 def _check_report(report: verify.Report, *, repair: bool) -> None:

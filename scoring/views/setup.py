@@ -90,4 +90,5 @@ def _terms_of(session: Session | None) -> dict[str, Any]:
 
 
 def _table_url(change: Change) -> str:
-    return reverse("table", args=[change.session_id])
+    # A key that was used before gives that first change, which may be of any kind.
+    return reverse("table", args=[change.session_id]) if change.session_id else reverse("home")
