@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from scoring.display.chart import Chart
 from scoring.display.names import width
 from scoring.models import Change, Player, Session, Standing
-from scoring.rules import Payout
+from scoring.rules import HouseRules, Payout
 
+from .recent import RECENT_ROUNDS, RecentRow, recent_rows
 from .rounds import ScoredRound, players_in, scored_rounds, standings_of
-from .sheet import SheetRow, session_chart, sheet_rows
+from .sheet import session_chart
 from .table import OpenRound, open_round_in
 
-RECENT_ROUNDS = 8
 _LONG_NAME = 12
 
 
@@ -38,18 +38,35 @@ class Seat:
 
 
 @dataclass(frozen=True)
+class Heading:
+    """Stands in for the session in the parts of a screen that play does not change."""
+
+    pk: int
+    name: str
+    house_rules: HouseRules
+    currency: str
+    stake: int
+
+
+@dataclass(frozen=True)
 class Board:
     session: Session
+    heading: Heading
     #: None once the session is over.
     current: OpenRound | None
     seats: list[Seat]
     #: Those who have played, and are not seated now.
     away: list[Standing]
     #: Newest first.
-    sheet: list[SheetRow]
+    sheet: list[RecentRow]
     chart: Chart | None
     last_win: Payout[Player] | None
     next_seats: list[Player]
+
+    @property
+    def can_switch_self_drawn(self) -> bool:
+        doubles = self.heading.house_rules.double_self_draw
+        return doubles and self.last_win is not None and not self.last_win.win.opening
 
     @property
     def column_room(self) -> int:
@@ -65,14 +82,17 @@ def board_of(session: Session) -> Board:
     seat_ids = rounds[-1].record.seats if rounds else ()
     seated = [standings[seat] for seat in seat_ids]
     last_win = _last_win(session, rounds)
-    sheet = sheet_rows(session, rounds, seated)[::-1][:RECENT_ROUNDS]
+    sheet = recent_rows(session, rounds, seat_ids)
     return Board(
         session=session,
+        heading=Heading(
+            session.pk, session.name, session.house_rules, session.currency, session.stake
+        ),
         current=current,
         seats=[_seat(session, standing, current, last_win) for standing in seated],
         away=[one for one in standings.values() if one.rounds and one.player_id not in seat_ids],
         sheet=sheet,
-        chart=session_chart(session, seated, sheet[0].round.number if sheet else 0),
+        chart=session_chart(session, seated, sheet[0].number if sheet else 0),
         last_win=last_win,
         next_seats=[players[seat] for seat in session.next_seats] if current else [],
     )

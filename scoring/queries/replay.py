@@ -48,12 +48,13 @@ def replay(session: Session, records: Sequence[RoundRecord]) -> Replay:
     brought_forward, rounds_played = [], 0
     for round in rounds:
         brought_forward.append(running_totals(standings))
-        if round.result is None:
+        # Not `result`, which is kept: a long session's results take tens of megabytes.
+        if (result := round.score()) is None:
             continue
-        if round.result.payouts or session.ended_at or round is not rounds[-1]:
+        if result.payouts or session.ended_at or round is not rounds[-1]:
             rounds_played += 1
             count_round(standings, round.record.seats)
-        for place, payout in enumerate(round.result.payouts):
+        for place, payout in enumerate(result.payouts):
             count_payout(standings, payout, is_first=place == 0)
 
     balances = entry_balances(session.tab)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from django.utils.functional import cached_property
+
 from scoring.models import Declaration, Player, Round, Session, Standing
 from scoring.models.records import Players, RoundRecord, WinRecord
 from scoring.rules import HouseRules, Refusal, RoundResult, score_round
@@ -19,10 +21,28 @@ _WIN = Columns(Declaration, *WinRecord.__dataclass_fields__)
 class ScoredRound:
     number: int
     record: RoundRecord
-    #: None for a voided round.
-    result: RoundResult[Player] | None
+    rules: HouseRules
+    players: Players
     #: Who won first in the round before, and so is on a streak.
-    previous_winner: Player | None
+    previous_winner_id: int | None
+
+    @property
+    def previous_winner(self) -> Player | None:
+        return self.players[self.previous_winner_id] if self.previous_winner_id else None
+
+    @cached_property
+    def result(self) -> RoundResult[Player] | None:
+        return self.score()
+
+    def score(self) -> RoundResult[Player] | None:
+        """None for a voided round. Refuses an impossible one."""
+        if self.record.voided:
+            return None
+        try:
+            round = self.record.for_engine(self.players)
+            return score_round(self.rules, round, self.previous_winner)
+        except Refusal as refusal:
+            raise refusal.in_round(self.number) from None
 
 
 def standings_of(session: Session) -> dict[int, Standing]:
@@ -69,17 +89,11 @@ def score_records(
     rules: HouseRules, players: Players, records: Iterable[RoundRecord], first: int = 1
 ) -> Iterator[ScoredRound]:
     """A voided round is no round: it neither scores nor breaks a streak."""
-    previous_winner = None
+    previous_winner_id = None
     for number, record in enumerate(records, first):
-        result = None
+        yield ScoredRound(number, record, rules, players, previous_winner_id)
         if not record.voided:
-            try:
-                result = score_round(rules, record.for_engine(players), previous_winner)
-            except Refusal as refusal:
-                raise refusal.in_round(number) from None
-        yield ScoredRound(number, record, result, previous_winner)
-        if result is not None:
-            previous_winner = result.round.first_winner
+            previous_winner_id = next((win.player_id for win in record.standing_wins), None)
 
 
 def scored_rounds(

@@ -9,7 +9,7 @@ from scoring.display.chart import Chart, Series, line_chart, sample
 from scoring.models import Declaration, Round, Session, Standing
 
 from .rounds import ScoredRound
-from .sql import Columns, select
+from .sql import Columns, placeholders, select
 
 _BROUGHT_FORWARD = Columns(Round, "brought_forward")
 
@@ -34,11 +34,11 @@ def sheet_rows(
     columns: Sequence[Standing],
     brought_forward: Sequence[int] = (),
 ) -> list[SheetRow]:
-    """The rounds that were played, which an untouched open round was not."""
+    """The rounds that were played."""
     totals = [_total_of(column, brought_forward) for column in columns]
     rows = []
     for round in rounds:
-        if not session.ended_at and round.number == session.last_round and not round.record.wins:
+        if not was_played(session, round):
             break
         changes = round.result.changes if round.result else {}
         winners = [win.player_id for win in round.record.standing_wins]
@@ -52,6 +52,11 @@ def sheet_rows(
     return rows
 
 
+def was_played(session: Session, round: ScoredRound) -> bool:
+    """An untouched open round was not."""
+    return bool(session.ended_at or round.number < session.last_round or round.record.wins)
+
+
 def session_chart(
     session: Session, standings: Sequence[Standing], last: int, *, width: int = 300
 ) -> Chart | None:
@@ -62,7 +67,7 @@ def session_chart(
     rows = select(
         [_BROUGHT_FORWARD],
         "FROM scoring_round WHERE session_id = %s"
-        f" AND number IN ({', '.join(['%s'] * len(numbers))}) ORDER BY number",
+        f" AND number IN ({placeholders(numbers)}) ORDER BY number",
         [session.pk, *numbers],
     )
     totals = [brought_forward for [(brought_forward,)] in rows]

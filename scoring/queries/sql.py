@@ -4,7 +4,7 @@ Building one of these queries costs the ORM ten times as much as running it cost
 Columns and their conversions still come from the models.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from functools import cache
 from itertools import islice
 from typing import Any, Generic, TypeVar, cast
@@ -43,6 +43,28 @@ def select(groups: Sequence[Columns[Any]], rest: str, values: Sequence[Any]) -> 
         yield [tuple(islice(cells, len(group.fields))) for group in groups]
 
 
+def insert_all(instances: list[M]) -> list[M]:
+    """Store new rows of one model, and give them their ids. A tap adds one; an import, many."""
+    if len(instances) > 1:
+        return type(instances[0])._default_manager.bulk_create(instances)
+    return [_insert(instance) for instance in instances]
+
+
+def _insert(instance: M) -> M:
+    connection, meta = connections[DEFAULT_DB_ALIAS], instance._meta
+    fields = [field for field in meta.fields if not field.primary_key]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"INSERT INTO {meta.db_table} ({columns}) VALUES ({placeholders(fields)})"
+            + (" RETURNING id" if connection.vendor == "postgresql" else ""),
+            _stored_values(instance, fields, connection),
+        )
+        instance.pk = cursor.fetchone()[0] if cursor.description else cursor.lastrowid
+    instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
+    return instance
+
+
 def update(instances: Sequence[Model], names: Iterable[str]) -> None:
     """Save these fields of stored rows of one model."""
     if not instances:
@@ -50,15 +72,17 @@ def update(instances: Sequence[Model], names: Iterable[str]) -> None:
     connection, meta = connections[DEFAULT_DB_ALIAS], instances[0]._meta
     fields = [cast("Field[Any, Any]", meta.get_field(name)) for name in names]
     columns = ", ".join(f'"{field.column}" = %s' for field in fields)
-    rows = [
-        [
-            *(field.get_db_prep_save(getattr(one, field.attname), connection) for field in fields),
-            one.pk,
-        ]
-        for one in instances
-    ]
+    rows = [[*_stored_values(one, fields, connection), one.pk] for one in instances]
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {meta.db_table} SET {columns} WHERE id = %s", rows)
+
+
+def placeholders(values: Sized) -> str:
+    return ", ".join(["%s"] * len(values))
+
+
+def _stored_values(instance: Model, fields: "list[Field[Any, Any]]", connection: Any) -> list[Any]:
+    return [one.get_db_prep_save(getattr(instance, one.attname), connection) for one in fields]
 
 
 @cache

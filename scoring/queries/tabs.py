@@ -9,6 +9,10 @@ from django.db.models import Prefetch, Q, QuerySet
 from scoring.models import Balance, Change, Entry, Movement, PlanLine, Player, Tab
 from scoring.rules import settle, settles_in_fewest
 
+from .sql import Columns, select
+
+_PLAYER, _AMOUNT = Columns(Player), Columns(Balance, "amount")
+
 
 @dataclass(frozen=True)
 class Line:
@@ -43,8 +47,13 @@ class TabPlan:
 
 def balances_of(tab: Tab) -> dict[Player, int]:
     """Everyone who has been on the tab, in a fixed order so that a plan is repeatable."""
-    rows = Balance.objects.filter(tab=tab).select_related("player").order_by("player_id")
-    return {row.player: row.amount for row in rows}
+    rows = select(
+        [_PLAYER, _AMOUNT],
+        "FROM scoring_balance JOIN scoring_player ON scoring_player.id = player_id"
+        " WHERE tab_id = %s ORDER BY player_id",
+        [tab.pk],
+    )
+    return {_PLAYER.instance(player): amount for player, (amount,) in rows}
 
 
 def standing_plan(tab: Tab, balances: dict[Player, int]) -> TabPlan | None:

@@ -13,7 +13,7 @@ from scoring.models import Change, Declaration, Round, Session
 from scoring.models.records import Excerpt, RoundRecord
 from scoring.queries.replay import Replay, replay
 from scoring.queries.rounds import read_rounds
-from scoring.queries.sql import update
+from scoring.queries.sql import insert_all, update
 from scoring.queries.table import locked_session
 from scoring.reading import limits
 from scoring.rules import Refusal
@@ -157,14 +157,16 @@ def store_rounds(
     brought_forward: Sequence[list[int]],
 ) -> None:
     """Write `new` over the rows of `old`, and add rows for the rest of it."""
-    added = Round.objects.bulk_create(
-        Round(
-            session=session,
-            number=first + offset,
-            brought_forward=brought_forward[offset],
-            **_columns(new[offset]),
-        )
-        for offset in range(len(old), len(new))
+    added = insert_all(
+        [
+            Round(
+                session=session,
+                number=first + offset,
+                brought_forward=brought_forward[offset],
+                **_columns(new[offset]),
+            )
+            for offset in range(len(old), len(new))
+        ]
     )
     round_ids = [*(cast(int, record.pk) for record in old), *(row.pk for row in added)]
     declarations = []
@@ -179,7 +181,7 @@ def store_rounds(
             Declaration(round_id=round_id, place=place, **vars(win))
             for place, win in enumerate(now.wins[kept:], kept)
         ]
-    Declaration.objects.bulk_create(declarations)
+    insert_all(declarations)
 
 
 def check_round_limit(count: int) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial, wraps
 from hashlib import sha256
+from threading import Lock
 from typing import Any
 
 from django.core.cache import cache
@@ -17,6 +18,7 @@ PageView = Callable[..., HttpResponse]
 SEEN = "Bitledger-Seen"
 #: Long enough for every phone at a table to have polled once.
 SHARED_FOR_SECONDS = 3
+_drawing_for_watchers = Lock()
 
 
 def live(stamp_of: Callable[..., str]) -> Callable[[PageView], PageView]:
@@ -48,13 +50,15 @@ def live(stamp_of: Callable[..., str]) -> Callable[[PageView], PageView]:
 def _drawn_once_for_watchers(request: HttpRequest, draw: PageView, stamp: str) -> HttpResponse:
     """After a win, every phone that watches the table asks for the same page."""
     key = sha256(f"{stamp} {get_language()} {request.get_full_path()}".encode()).hexdigest()
-    if page := cache.get(key):
-        return HttpResponse(page)
-    # A poll keeps only #page. The frame around it must not pass one phone's token to the others.
-    response = _with_context(draw(), stamp=stamp, csrf_token="")
-    if isinstance(response, TemplateResponse):
-        cache.set(key, response.render().content, SHARED_FOR_SECONDS)
-    return response
+    # One at a time, so that phones which ask together do not each draw it, nor crowd out a win.
+    with _drawing_for_watchers:
+        if page := cache.get(key):
+            return HttpResponse(page)
+        # A poll keeps only #page. The frame around it must not pass one phone's token to others.
+        response = _with_context(draw(), stamp=stamp, csrf_token="")
+        if isinstance(response, TemplateResponse):
+            cache.set(key, response.render().content, SHARED_FOR_SECONDS)
+        return response
 
 
 def _with_context(response: HttpResponse, **more: str) -> HttpResponse:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
+from scoring.display.language import say
 from scoring.display.names import shorten
 from scoring.models import Player
 from scoring.queries.table import OpenRound
@@ -17,22 +18,30 @@ RED_COUNTS = (1, 2, 3, 4, 5, 6, 7, 8, 0)
 
 @dataclass(frozen=True)
 class Pad:
-    player: Player
-    payer_names: list[str]
+    """Plain values, so that an equal pad need not be drawn again."""
+
+    player_id: int
+    name: str
+    payer_names: tuple[str, ...]
     doubles_streak: bool
     keys: str
-    openings: list[Payout[Player]]
+    #: Each opening win that is on offer, its name, and what it would win.
+    openings: tuple[tuple[Opening, str, int], ...]
 
 
 def pad_for(current: OpenRound, player: Player) -> Pad:
     any_win = current.with_win(Win(player, red=1)).payouts[-1]
     openings = []
-    for kind in Opening:
+    # Most pads could have none, and scoring them only to be refused is slow.
+    may_open = player == current.result.round.dealer and not current.result.payouts
+    for kind in Opening if may_open else ():
         with suppress(OpeningNotAllowed):
-            openings.append(current.with_win(Win(player, opening=kind)).payouts[-1])
+            payout = current.with_win(Win(player, opening=kind)).payouts[-1]
+            openings.append((kind, say(payout.value.hand), payout.total))
     keys = _keys(current.rules, len(any_win.payers), any_win.in_a_row, get_language())
-    payer_names = [shorten(payer.name, 14) for payer in any_win.payers]
-    return Pad(player, payer_names, bool(any_win.value.doublings), keys, openings)
+    payer_names = tuple(shorten(payer.name, 14) for payer in any_win.payers)
+    doubles = bool(any_win.value.doublings)
+    return Pad(player.pk, player.name, payer_names, doubles, keys, tuple(openings))
 
 
 @lru_cache(maxsize=128)

@@ -35,12 +35,12 @@ def _work(job, *arguments):
     django.setup()
     import_module("bitledger.database.upgrades").prepare()
     if job == "serve":
-        return call_command(job, *arguments, skip_checks=True)
+        return call_command(job, *arguments)
     if function := getattr(import_module("tests.bench.ledgers"), job, None):
         return function(*map(int, arguments))
     import_module(f"scoring.management.commands.{job}")
     start = time.perf_counter()
-    call_command(job, *arguments, skip_checks=True, stdout=StringIO())
+    call_command(job, *arguments, stdout=StringIO())
     return time.perf_counter() - start
 
 

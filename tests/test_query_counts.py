@@ -1,0 +1,123 @@
+"""How many queries each main screen makes. A count here includes the one that finds the device."""
+
+import re
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from scoring.services import adjustments, payments, sessions
+from scoring.services.taps import Tap
+from tests import factories
+from tests.views.taps import outcome, send
+
+SCREENS = {
+    "home": 13,
+    "table": 7,
+    "settle": 15,
+    "session": 15,
+    "balances": 7,
+    "running-tab": 11,
+    "history": 7,
+    "leaderboard": 4,
+    "player": 10,
+    "watch": 11,
+}
+
+
+@pytest.fixture(params=[1, 12], ids=["a small ledger", "a larger ledger"])
+def table(request):
+    """An open table. Nights, players, entries and its own rounds all grow; the counts must not."""
+    for number in range(request.param):
+        night = factories.night((*factories.FOUR[:3], f"Guest {number}"))
+        payments.pay_line(tap=Tap(), line_id=payments.current_plan(night.tab).lines[0].pk)
+        adjustments.carry(tap=Tap(), tab_id=night.tab_id)
+    table = factories.start()
+    for name in factories.FOUR[:3] * request.param:
+        factories.win(table, name, 3)
+    sessions.set_watch_link(tap=Tap(), session_id=table.pk, on=True)
+    return factories.fresh(table)
+
+
+def address(screen, table):
+    arguments = {
+        **{name: [table.pk] for name in ("table", "settle", "session")},
+        "running-tab": [table.currency],
+        "player": [factories.player("Dara").pk],
+        "watch": [table.watch_token],
+    }
+    return reverse(screen, args=arguments.get(screen))
+
+
+def counted(request):
+    """The reply, and its queries without the savepoints that stand in for a transaction here."""
+    with CaptureQueriesContext(connection) as queries:
+        reply = request()
+    assert reply.status_code == 200
+    return reply, [query["sql"] for query in queries if "SAVEPOINT" not in query["sql"]]
+
+
+def polling(client, path):
+    stamp = re.search(r'data-stamp="(.*?)"', client.get(path).text)[1]
+    return lambda **headers: client.get(path, headers={"Bitledger-Seen": stamp, **headers})
+
+
+def test_each_main_screen_makes_its_pinned_number_of_queries(client, table):
+    counts = {}
+    for screen in SCREENS:
+        path = address(screen, table)
+        client.get(path)  # The first look at a tab stores its plan.
+        counts[screen] = len(counted(lambda path=path: client.get(path))[1])
+    assert counts == SCREENS
+
+
+def test_a_win_makes_fourteen_queries_and_one_more_if_it_opens_the_next_round(client, table):
+    counts = []
+    for name in factories.FOUR[:3]:
+        tap = {"player": factories.player(name).pk, "version": factories.fresh(table).version}
+        reply, queries = counted(lambda tap=tap: send(client, "declare", table.pk, red=4, **tap))
+        assert outcome(reply) == "saved"
+        counts.append(len(queries))
+    assert counts == [14, 14, 15]
+
+
+@pytest.mark.parametrize("screen", ["table", "settle", "balances", "history"])
+def test_a_poll_with_nothing_new_reads_only_the_device_and_the_stamp(client, table, screen):
+    reply, queries = counted(polling(client, address(screen, table)))
+    assert (reply.content, len(queries)) == (b"", 2)
+
+
+def test_a_watcher_with_nothing_new_reads_only_the_stamp(stranger, table):
+    reply, queries = counted(polling(stranger, address("watch", table)))
+    assert (reply.content, len(queries)) == (b"", 1)
+
+
+def test_after_a_win_the_table_is_drawn_once_for_all_its_watchers(stranger, table):
+    poll = polling(stranger, address("watch", table))
+    factories.win(table, "Vuthy", 7)
+    first = poll()
+    second, queries = counted(poll)
+    assert "7 red" in first.text
+    assert (second.text, len(queries)) == (first.text, 1)
+    assert "csrfmiddlewaretoken" not in second.text
+    assert 'data-csrf-token=""' in second.text
+
+
+def test_a_shared_drawing_is_never_out_of_date_or_in_another_language(stranger, table):
+    poll = polling(stranger, address("watch", table))
+    factories.win(table, "Vuthy", 7)
+    assert '<html lang="en">' in poll().text
+    assert '<html lang="km">' in poll(**{"Accept-Language": "km"}).text
+    factories.win(table, "Mei", 6)
+    assert "6 red" in poll().text
+    sessions.set_watch_link(tap=Tap(), session_id=table.pk, on=False)
+    assert poll().status_code == 404
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans by the table's size")
+def test_a_poll_does_not_search_the_change_log(stranger, table):
+    _, [stamp_query] = counted(polling(stranger, address("watch", table)))
+    with connection.cursor() as cursor:
+        plan = cursor.execute(f"EXPLAIN QUERY PLAN {stamp_query}").fetchall()
+    assert "change_ledger_wide" in str(plan)
