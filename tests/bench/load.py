@@ -26,9 +26,7 @@ def crowd(site, count, *, level):
         for _ in range(PHONES_A_TABLE)
     ]
     stored_before = ask(site.home, "stored_wins")
-    # Taken at rest: under the load it would be slower, and the limit looser.
-    quiet = site.browser.another()
-    bare = median(quiet.baseline().seconds for _ in range(200))
+    bare_before = _baseline(site)
 
     errors = []
     with ThreadPoolExecutor(len(tables) + len(phones)) as pool:
@@ -43,6 +41,8 @@ def crowd(site, count, *, level):
     lost = abs(stored_before + len(wins) - ask(site.home, "stored_wins"))
     behind = sum(not phone.catches_up() for phone in phones)
 
+    # Taken at rest, and the lower of two: a slow moment would loosen the limit.
+    bare = min(bare_before, _baseline(site))
     faults = len(errors) + lost + behind
     seen = f"{len(wins):,} wins, {redraws:,} redraws" + "".join(f"; {one}" for one in errors[:1])
     yield Figure(f"{count} tables: errors and lost wins", faults, "", measured=seen, **{level: 0})
@@ -67,6 +67,11 @@ class Phone:
     def catches_up(self):
         self.poll()
         return self.stamp == self.table.screen.stamp
+
+
+def _baseline(site):
+    browser = site.browser.another()
+    return median(browser.baseline().seconds for _ in range(200))
 
 
 def _winning_at(table, seed):

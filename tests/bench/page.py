@@ -35,5 +35,5 @@ def cold_table(site):
         page.locator("#dialog .key").first.wait_for()
         page.wait_for_timeout(500)
     yield Figure("Requests to open the declare pad", len(requests), "", 0)
-    seen = f"{len(sizes)} requests, {fonts} of them fonts"
+    seen = f"{len(sizes)} requests, fonts: {fonts}"
     yield Figure("Cold table page, font included", wire / 1000, " KB", 120, 80, seen)
