@@ -138,9 +138,11 @@ def test_a_watcher_switches_language_without_pairing(client, stranger):
     assert "ជុំទី 1" in after.text
 
 
-@pytest.mark.parametrize("route", ["data-verify", "data-import", "data-restore"])
+@pytest.mark.parametrize("route", ["data-verify", "data-import", "data-restore", "device-rename"])
 def test_switching_on_the_answer_to_a_form_goes_back_to_the_forms_page(client, route):
-    after = switched(client, client.post(reverse(route)), "km")
+    is_device = route == "device-rename"
+    answer = client.post(reverse(route, args=[client.device.pk] if is_device else []))
+    after = switched(client, answer, "km")
     assert after.status_code == 200
-    assert after.wsgi_request.path == reverse("data")
+    assert after.wsgi_request.path == reverse("devices" if is_device else "data")
     assert Screen(after).language == "km"

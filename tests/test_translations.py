@@ -30,7 +30,7 @@ from tests.processes import run
 
 LANGUAGES = [code for code, _name in settings.LANGUAGES if code != "en"]
 PLACEHOLDER = re.compile(r"%\(\w+\)s|%%|</?\w+>")
-JUNK = ["", " ", "x", "\0", "-1", "1.5", "9" * 18, "x" * 999, "0001-01-01"]
+JUNK = ["", " ", "x", "\0", "-1", "1.5", "9" * 30, "x" * 999, "0001-01-01"]
 
 in_each_language = pytest.mark.parametrize("language", LANGUAGES)
 
@@ -140,19 +140,25 @@ def test_the_engine_explains_and_refuses_in_the_readers_language(language, expla
 @pytest.mark.parametrize(
     ("language", "written"),
     [
-        ("en", ["Mar 14, 2026", "A, B, and C", "−$1,234.50", "$1 + 2,000 ៛"]),
-        ("km", ["14 មីនា 2026", "A, B និង C", "−1,234.50$", "1$ + 2,000 ៛"]),
-        ("zh-hans", ["2026年3月14日", "A、B和C", "−US$1,234.50", "US$1 + 2,000 ៛"]),
+        ("en", ["Mar 14, 2026", "A and B", "A, B, and C", "−$1,234.50", "$1 + 2,000 ៛"]),
+        ("km", ["14 មីនា 2026", "A និង B", "A, B និង C", "−1,234.50$", "1$ + 2,000 ៛"]),
+        ("zh-hans", ["2026年3月14日", "A和B", "A、B和C", "−US$1,234.50", "US$1 + 2,000 ៛"]),
     ],
 )
 def test_dates_lists_and_money_are_written_as_the_language_does(language, written):
     with translation.override(language):
         assert written == [
             day(date(2026, 3, 14), ZoneInfo("UTC")),
+            listed("AB"),
             listed("ABC"),
             signed_money(-123450, "USD"),
             dollars_and_riel((100, 2000)).replace("\u00a0", " "),
         ]
+
+
+def test_a_list_leaves_its_names_as_they_were_typed():
+    with translation.override("km"):
+        assert listed(["សុខ\u200bា", "{0}"]) == "សុខ\u200bា និង {0}"
 
 
 @pytest.mark.parametrize(

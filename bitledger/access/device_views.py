@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from bitledger.models import Device
 from scoring.display.language import say
@@ -38,8 +38,10 @@ def new_code(request: DeviceRequest) -> HttpResponse:
     return render(request, "access/new_code.html", context)
 
 
-@require_POST
+@require_http_methods(["GET", "HEAD", "POST"])
 def rename(request: DeviceRequest, pk: int) -> HttpResponse:
+    if request.method != "POST":
+        return redirect("devices")  # Where a change of language comes back to.
     device = get_object_or_404(_managed_by(request.device), pk=pk)
     typed = request.POST.get("name", "")
     try:

@@ -15,7 +15,10 @@ _JOINERS = ("\u17d2", "\u200d")
 
 def listed(names: Iterable[object]) -> str:
     """Such as "Dara, Mei, and Vuthy"."""
-    return format_list([str(name) for name in names], locale=current_locale())
+    written = [str(name) for name in names]
+    pattern = format_list(["{}"] * len(written), locale=current_locale())
+    # Babel's Khmer has a zero-width space after "and", which would run it into the next name.
+    return pattern.replace("\u200b", " ").format(*written)
 
 
 @lru_cache(maxsize=1024)

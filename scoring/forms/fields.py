@@ -105,6 +105,12 @@ class PlayersField(PlayerField, forms.ModelMultipleChoiceField):  # type: ignore
     default_error_messages = {**CHOICE_ERRORS, "required": _("Choose at least one player.")}
     widget = forms.CheckboxSelectMultiple
 
+    def clean(self, value: Any) -> Any:
+        try:
+            return super().clean(value)
+        except OverflowError:  # An id too large for SQLite.
+            raise forms.ValidationError(CHOOSE) from None
+
 
 class CurrencyField(ChoiceField):
     """Riel, dollars and yuan first, then every currency in use. Optional, it offers none too."""
