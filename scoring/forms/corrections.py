@@ -13,12 +13,11 @@ from scoring.display.language import say
 from scoring.models import Player, Session
 from scoring.models.records import RoundRecord, WinRecord
 from scoring.reading import limits
-from scoring.reading.amounts import write_amount
 from scoring.rules.seating import MAX_SEATS
 from scoring.rules.value import OPENING_NAMES, hand_name
 
 from .fields import ChoiceField, DayField, Form, TextField, WholeNumberField
-from .house import HouseRulesForm, StakeForm
+from .house import HouseRulesForm, StakeForm, terms_of
 
 MOST_WINS = MAX_SEATS - 1
 
@@ -74,6 +73,10 @@ class RoundForm(Form):
                 f"void-{row}": win.voided,
             }
 
+    def basis(self) -> object:
+        # Its repr has the row's id, which tells this round from one that has taken its number.
+        return self.record
+
     def seats(self) -> list[forms.BoundField]:
         return [self[f"seat-{place}"] for place in range(MAX_SEATS)]
 
@@ -86,8 +89,11 @@ class RoundForm(Form):
 
     def clean(self) -> None:
         for row in range(len(self.record.wins), self.row_count):
-            if self.cleaned_data.get(f"winner-{row}") and not self.cleaned_data.get(f"hand-{row}"):
+            winner, hand = (self.cleaned_data.get(f"{name}-{row}") for name in ("winner", "hand"))
+            if winner and not hand:
                 self.add_error(f"hand-{row}", _("Choose the hand that won."))
+            elif hand and not winner:
+                self.add_error(f"winner-{row}", _("Choose who won with this hand."))
 
     def corrected(self) -> RoundRecord:
         data = self.cleaned_data
@@ -117,6 +123,9 @@ class RoundForm(Form):
 class AddedRoundForm(RoundForm):
     number = WholeNumberField(label=_("It was round number"), min_value=1)
 
+    def basis(self) -> object:
+        return None
+
 
 class SessionForm(HouseRulesForm, StakeForm):
     name = TextField(label=_("Table name (optional)"), limit=limits.NAME_LENGTH, required=False)
@@ -134,15 +143,16 @@ class SessionForm(HouseRulesForm, StakeForm):
 
     def __init__(self, *args: Any, session: Session, zone: ZoneInfo) -> None:
         self.zone, started = zone, session.started_at.astimezone(zone)
-        initial = self.initial_for(session.house_rules) | {
+        initial = terms_of(session) | {
             "name": session.name,
             "day": started.date(),
             "time": started.time().replace(second=0, microsecond=0),
-            "currency": session.currency,
-            "stake": write_amount(session.stake, session.currency) if session.currency else "",
             "voided": session.voided,
         }
         super().__init__(*args, initial=initial)
+
+    def basis(self) -> object:
+        return self.initial
 
     def settings(self) -> dict[str, Any]:
         data = self.cleaned_data

@@ -6,6 +6,7 @@ Each carries its own messages, since Django's are not all translated into Khmer.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
+from hashlib import sha256
 from typing import Any
 
 from django import forms
@@ -35,6 +36,16 @@ def refusals_as_errors() -> Iterator[None]:
 class Form(forms.Form):
     # The server's messages are in the reader's language; the browser's own may not be.
     use_required_attribute = False
+
+    def basis(self) -> object:
+        """The stored state that the form is filled in from, where saving it would write that back.
+
+        Once it has changed, the form cannot be sent again: it would undo the other change.
+        """
+        return None
+
+    def basis_mark(self) -> str:
+        return sha256(repr(self.basis()).encode()).hexdigest()[:16]
 
     def first_error(self) -> str:
         return str(next(iter(self.errors.values()))[0])

@@ -8,8 +8,9 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from scoring.display import house
+from scoring.models import Session
 from scoring.reading import limits
-from scoring.reading.amounts import read_amount
+from scoring.reading.amounts import read_amount, write_amount
 from scoring.rules import Direction, HouseRules, OpeningRule, Play
 from scoring.rules.house import OPENING_POINTS
 
@@ -83,3 +84,12 @@ class StakeForm(Form):
         if text:
             raise forms.ValidationError(_("Choose a currency for this stake, or clear it."))
         return 0
+
+
+def terms_of(session: Session | None) -> dict[str, Any]:
+    """Initial values for a form with both the house rules and the stake."""
+    if session is None:
+        return HouseRulesForm.initial_for(HouseRules())
+    stake = write_amount(session.stake, session.currency) if session.currency else ""
+    terms = {"currency": session.currency, "stake": stake}
+    return HouseRulesForm.initial_for(session.house_rules) | terms

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from scoring.display.language import say
 from scoring.display.numbers import money, signed_money
 from scoring.models import Entry, Player, Tab
-from scoring.queries.tabs import players_on
+from scoring.queries.tabs import balances_of, players_on
 from scoring.reading import limits
 from scoring.reading.amounts import read_amount
 from scoring.reading.currencies import DOLLAR, RIEL
@@ -125,6 +125,14 @@ class AdjustmentForm(TabForm):
         if player in others:
             self.add_error("others", _("The player cannot also be one of the others."))
             return
+        debt = max(-balances_of(self.tab).get(player, 0), 0)
+        if data["purpose"] == "forgive" and amount * len(others) > debt:
+            values = {"player": player, "debt": money(debt, self.tab.currency)}
+            self.add_error(
+                "amount",
+                gettext("That forgives more than %(player)s owes here, which is %(debt)s.")
+                % values,
+            )
         # What does not divide evenly stays with the player whose loss it was.
         each = {"forgive": amount, "share": amount // (len(others) + 1), "fine": -amount}
         self.changes = each_gives(player, others, each[data["purpose"]])

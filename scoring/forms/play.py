@@ -7,7 +7,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from scoring.models import Player
-from scoring.queries.players import recent_players
+from scoring.queries.players import last_change_of_names, recent_players
 from scoring.reading import limits
 from scoring.reading.names import name_key, read_name
 from scoring.rules import Card, Opening, read_cards
@@ -44,6 +44,10 @@ class SeatsForm(Form):
     def __init__(self, *args: Any, seated: Sequence[Player] = (), **options: Any) -> None:
         super().__init__(*args, **options)
         self.initial["seat"] = [player.name for player in seated]
+
+    def basis(self) -> object:
+        # After a rename or a merge, an old name would be seated as a newcomer.
+        return self.initial["seat"], self.initial.get("dealer"), last_change_of_names()
 
     def clean_seat(self) -> list[str]:
         with refusals_as_errors():

@@ -39,8 +39,8 @@ def positions(player: Player | None = None) -> dict[str, list[Position]]:
 
 
 def running_currencies() -> list[str]:
-    currencies = Tab.objects.filter(is_running=True).values_list("currency", flat=True)
-    return sorted(currencies, key=usual_first)
+    in_use = Balance.objects.filter(tab__in=Tab.objects.filter(is_running=True))
+    return sorted(set(in_use.values_list("tab__currency", flat=True)), key=usual_first)
 
 
 def usual_first(currency: str) -> tuple[int, str]:

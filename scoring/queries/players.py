@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from django.db.models import F, OuterRef, Subquery
 
-from scoring.models import Player, Standing
+from scoring.models import Change, Player, Standing
 from scoring.reading.names import name_key
 
 _ALIKE = 0.8
@@ -17,6 +17,12 @@ def recent_players() -> list[Player]:
     played = Standing.objects.filter(player=OuterRef("pk")).order_by("-pk").values("session")[:1]
     players = Player.current().filter(archived=False).annotate(last_played=Subquery(played))
     return list(players.order_by(F("last_played").desc(nulls_last=True), "key"))
+
+
+def last_change_of_names() -> int | None:
+    kinds = (Change.Kind.RENAME, Change.Kind.MERGE)
+    changes = Change.objects.filter(session=None, tab=None, kind__in=kinds)
+    return changes.order_by("pk").values_list("pk", flat=True).last()
 
 
 def lookalikes(name: str, players: Iterable[Player]) -> list[Player]:

@@ -43,7 +43,7 @@ def past_sessions(count: int) -> list[Summary]:
 def find_sessions(period: Period, player: Player | None, *, owed: bool) -> QuerySet[Session]:
     sessions = newest_first().filter(period.covers("started_at"))
     if player:
-        sessions = sessions.filter(standings__player=player)
+        sessions = sessions.filter(standings__player=player, standings__rounds__gt=0)
     if owed:
         sessions = sessions.filter(tab__in=Balance.objects.exclude(amount=0).values("tab"))
     return sessions
@@ -78,3 +78,11 @@ def latest_seats(session: Session) -> list[Player]:
     )
     players = Player.objects.in_bulk(seats)
     return [players[seat] for seat in seats]
+
+
+def latest_dealer_id(session: Session) -> int | None:
+    return session.rounds.order_by("number").values_list("dealer", flat=True).last()
+
+
+def is_mid_round(session: Session) -> bool:
+    return session.rounds.filter(number=session.last_round, declarations__voided=False).exists()

@@ -48,12 +48,15 @@ def dollar_mix(amount: int, currency: str, ledger: Ledger) -> tuple[int, int] | 
 
 
 def results_of(session: Session, balances: dict[Player, int]) -> list[Result]:
-    standings = ranked(standings_of(session).values())
-    played = who_played(standings)
+    standings = standings_of(session)
+    shown = {one.player_id: one for one in who_played(list(standings.values()))}
+    # Undo can take a player's rounds away, and leave their payment standing.
+    for place, (player, balance) in enumerate(balances.items(), len(standings)):
+        if balance:
+            shown[player.pk] = standings.get(player.pk) or Standing(player=player, place=place)
     return [
         Result(one, one.points * session.stake, balances.get(one.player, 0))
-        for one in standings
-        if one in played or balances.get(one.player)
+        for one in ranked(shown.values())
     ]
 
 

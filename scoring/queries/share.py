@@ -1,5 +1,7 @@
 """Short plain text for a chat."""
 
+from collections.abc import Callable
+from functools import partial
 from zoneinfo import ZoneInfo
 
 from django.utils.translation import gettext as _
@@ -17,7 +19,7 @@ from .tabs import TabPlan
 def session_text(
     session: Session, results: list[Result], plan: TabPlan | None, zone: ZoneInfo
 ) -> str:
-    """Without a `plan`, money is left out."""
+    """Without a `plan`, only the points are given. A points-only session's plan is in points."""
     count, currency = session.rounds_played, session.currency
     heading = [
         session.name,
@@ -26,10 +28,14 @@ def session_text(
         stake_in_words(session.stake, currency) if plan else "",
     ]
     lines = [" · ".join(filter(None, heading))]
+    if session.voided:
+        lines.append(_("This session is voided. Its points and debts do not count."))
     for result in results:
-        won = f" ({signed_money(result.money, currency)})" if plan else ""
+        won = f" ({signed_money(result.money, currency)})" if plan and currency else ""
         lines.append(f"{result.standing.player} {signed(result.standing.points)}{won}")
-    return "\n".join([*lines, "", *_transfers(plan, currency)] if plan else lines)
+    if plan:
+        lines += ["", *_transfers(plan, partial(money, currency=currency) if currency else _points)]
+    return "\n".join(lines)
 
 
 def running_tab_text(
@@ -39,12 +45,18 @@ def running_tab_text(
     if amounts:
         owed_most_first = sorted(balances.items(), key=lambda item: -item[1])
         lines += [f"{who} {signed_money(owed, currency)}" for who, owed in owed_most_first if owed]
-    return "\n".join([*lines, "", *_transfers(plan, currency if amounts else "")])
+    return "\n".join(
+        [*lines, "", *_transfers(plan, partial(money, currency=currency) if amounts else None)]
+    )
 
 
-def _transfers(plan: TabPlan, currency: str) -> list[str]:
+def _points(count: int) -> str:
+    return ngettext("%(count)s point", "%(count)s points", count) % {"count": count}
+
+
+def _transfers(plan: TabPlan, write: Callable[[int], str] | None) -> list[str]:
     return [
         _("%(payer)s pays %(payee)s") % {"payer": line.payer, "payee": line.payee}
-        + (f" · {money(line.due, currency)}" if currency else "")
+        + (f" · {write(line.due)}" if write else "")
         for line in plan.unpaid
     ] or [_("Everyone is square.")]

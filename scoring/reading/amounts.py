@@ -17,7 +17,7 @@ _LONGEST_TEXT = 60
 _OWN_MARKS = {
     RIEL: {"៛", "R", "RIEL", "RIELS", "រៀល", "瑞尔"},
     DOLLAR: {"$", "US$", "DOLLAR", "DOLLARS", "ដុល្លារ", "美元"},
-    "CNY": {"¥", "CN¥", "RMB", "YUAN", "元", "块", "យន់"},
+    "CNY": {"¥", "CN¥", "RMB", "YUAN", "元", "块", "យន់", "យ័ន"},
 }
 _MARKED_NUMBER = re.compile(r"([^\d.,]*)([\d.,' ]*)([^\d.,]*)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*")

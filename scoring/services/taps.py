@@ -26,7 +26,8 @@ class Tap:
 
     key: str = field(default_factory=new_key)
     device: str = ""
-    #: The version that the screen showed, or None from a caller with no screen.
+    #: The version that the screen showed, or None from a caller with no screen. Where there is no
+    #: counter, the service names the figure that stands in, such as what is due on a plan's line.
     version: int | None = None
 
 

@@ -1,9 +1,7 @@
 """Past sessions."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.template.response import TemplateResponse
-from django.views.decorators.http import require_safe
 
 from scoring.forms.filters import HistoryForm
 from scoring.models import Change, Ledger
@@ -65,17 +63,19 @@ def session_page(request: HttpRequest, session_id: int) -> HttpResponse:
     return TemplateResponse(request, "history/session.html", context)
 
 
-@require_safe
+@live(session_stamp)
 def session_log(request: HttpRequest, session_id: int) -> HttpResponse:
     session = session_or_404(pk=session_id)
     page = page_of(request, changes_on(session.tab).order_by("-pk"), CHANGES_ON_A_PAGE)
     context = {"session": session, "page": page, "log": log_lines(page.items)}
-    return render(request, "history/log.html", context)
+    return TemplateResponse(request, "history/log.html", context)
 
 
-@require_safe
+@live(ledger_stamp)
 def ledger_log(request: HttpRequest) -> HttpResponse:
     """What belongs to no session: players, QRs, the rate and the running tabs."""
     changes = Change.objects.filter(session=None).exclude(tab__is_running=False).order_by("-pk")
     page = page_of(request, changes, CHANGES_ON_A_PAGE)
-    return render(request, "history/log.html", {"page": page, "log": log_lines(page.items)})
+    return TemplateResponse(
+        request, "history/log.html", {"page": page, "log": log_lines(page.items)}
+    )

@@ -39,7 +39,7 @@ def pay_part(request: HttpRequest, line_id: int) -> HttpResponse:
         request,
         form,
         "money/pay_part.html",
-        {"line": line, "tab": tab, "version": due, "mix": mix, "ledger": settings},
+        {"line": line, "tab": tab, "due": due, "version": due, "mix": mix, "ledger": settings},
         save=lambda tap: payments.pay_line(tap=tap, line_id=line_id, **form.payment()),
     )
 

@@ -34,7 +34,7 @@ def everyone(request: HttpRequest) -> HttpResponse:
     return TemplateResponse(request, "players/list.html", {"rows": rows})
 
 
-@require_safe
+@live(ledger_stamp)
 def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
     player, ledger = player_or_404(player_id), Ledger.load()
     career, record = career_of(player), record_of(player)
@@ -54,7 +54,7 @@ def player_page(request: HttpRequest, player_id: int) -> HttpResponse:
         series = Series(player.name, 0, [0, *(total for _at, total in career.totals)])
         ends = (_("Start"), day(career.totals[-1][0], ledger.zone))
         context["chart"] = line_chart([series], ends, width=380)
-    return render(request, "players/player.html", context)
+    return TemplateResponse(request, "players/player.html", context)
 
 
 def add(request: HttpRequest) -> HttpResponse:

@@ -8,10 +8,10 @@ from django.template.response import TemplateResponse
 from django.views.decorators.http import require_safe
 
 from scoring.forms.players import CurrencyForm
-from scoring.models import Entry, Ledger, Tab
+from scoring.models import Entry, Ledger, Session, Tab
 from scoring.queries.balances import positions, running_currencies
 from scoring.queries.sessions import latest_seats
-from scoring.queries.settle import plan_cards, plan_in_points, results_of
+from scoring.queries.settle import Result, plan_cards, plan_in_points, results_of
 from scoring.queries.share import running_tab_text, session_text
 from scoring.queries.sheet import last_played, session_chart
 from scoring.queries.stamps import ledger_stamp, session_stamp
@@ -33,14 +33,17 @@ def settle(request: HttpRequest, session_id: int) -> HttpResponse:
     """With `?leaving=ID`, only what that player has to settle."""
     session = session_or_404(pk=session_id)
     results = results_of(session, balances_of(session.tab))
-    plan = current_plan(session.tab) if session.currency else plan_in_points(session, results)
+    plan = _plan_of(session, results)
     context: dict[str, Any] = {}
     if session.is_open:
         seated = latest_seats(session)
-        leaver = next((one for one in seated if one.pk == number_in(request, "leaving")), None)
+        # Someone who has left their seat may still owe for the round that they walked out of.
+        owing = [result.standing.player for result in results if result.balance]
+        here = {player.pk: player for player in [*seated, *owing]}
+        leaver = here.get(number_in(request, "leaving"))
         stayers = [player for player in seated if player != leaver]
-        context = {"seated": seated, "leaver": leaver, "stayers": stayers}
-        context["can_play_on"] = len(stayers) >= MIN_SEATS
+        context = {"may_leave": here.values(), "leaver": leaver, "stayers": stayers}
+        context["can_play_on"] = leaver in seated and len(stayers) >= MIN_SEATS
         if leaver:
             theirs = [line for line in plan.lines if leaver in (line.payer, line.payee)]
             plan = TabPlan(theirs, plan.is_fewest)
@@ -83,8 +86,7 @@ def choose_running_tab(request: HttpRequest) -> HttpResponse:
 def share_session(request: HttpRequest, session_id: int) -> HttpResponse:
     session = session_or_404(pk=session_id)
     results = results_of(session, balances_of(session.tab))
-    with_money = bool(session.currency) and "no_money" not in request.GET
-    plan = current_plan(session.tab) if with_money else None
+    plan = None if "no_money" in request.GET else _plan_of(session, results)
     text = session_text(session, results, plan, Ledger.load().zone)
     return render(request, "money/share.html", {"text": text, "has_money": session.currency})
 
@@ -94,6 +96,10 @@ def share_running_tab(request: HttpRequest, currency: str) -> HttpResponse:
     tab, amounts = _running_tab(currency), "no_money" not in request.GET
     text = running_tab_text(currency, balances_of(tab), current_plan(tab), amounts=amounts)
     return render(request, "money/share.html", {"text": text, "has_money": True})
+
+
+def _plan_of(session: Session, results: list[Result]) -> TabPlan:
+    return current_plan(session.tab) if session.currency else plan_in_points(session, results)
 
 
 def _running_tab(currency: str) -> Tab:

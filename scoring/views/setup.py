@@ -1,15 +1,14 @@
 """The home page, and opening a table."""
 
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from scoring.forms.house import terms_of
 from scoring.forms.play import SetUpForm
-from scoring.models import Change, Player, Session
+from scoring.models import Change, Player
 from scoring.queries.players import lookalikes
 from scoring.queries.sessions import (
     latest_seats,
@@ -20,9 +19,7 @@ from scoring.queries.sessions import (
 )
 from scoring.queries.stamps import ledger_stamp
 from scoring.reading import limits
-from scoring.reading.amounts import write_amount
 from scoring.reading.names import name_key
-from scoring.rules import HouseRules
 from scoring.services import sessions
 
 from .live import live
@@ -49,7 +46,7 @@ def set_up(request: HttpRequest) -> HttpResponse:
     form = SetUpForm(
         posted(request),
         seated=latest_seats(after) if after else (),
-        initial=_terms_of(after or latest_session()) | {"name": after.name if after else ""},
+        initial=terms_of(after or latest_session()) | {"name": after.name if after else ""},
     )
     replaces = after if after and after.is_open else None
     context = {"replaces": replaces} | ({"version": after.version} if after else {})
@@ -79,14 +76,6 @@ def similar_names(request: HttpRequest) -> HttpResponse:
     similar = [] if is_known or not name.strip() else lookalikes(name, players)
     context = {"similar": similar, "for_seats": "except" not in request.GET}
     return render(request, "parts/similar_names.html", context)
-
-
-def _terms_of(session: Session | None) -> dict[str, Any]:
-    if session is None:
-        return SetUpForm.initial_for(HouseRules())
-    stake = write_amount(session.stake, session.currency) if session.currency else ""
-    terms = {"currency": session.currency, "stake": stake}
-    return SetUpForm.initial_for(session.house_rules) | terms
 
 
 def _table_url(change: Change) -> str:

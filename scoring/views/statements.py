@@ -2,14 +2,19 @@
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.response import TemplateResponse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from scoring.queries.stamps import ledger_stamp
 from scoring.queries.statements import tab_statements, whole_statement
 from scoring.reading.currencies import known_currencies
 from scoring.services.payments import current_plan
 
+from .live import live
 from .lookups import line_or_404, player_or_404, tab_or_404
 from .paging import page_of
+from .writes import refused
 
 ROWS_ON_A_PAGE = 100
 
@@ -19,6 +24,8 @@ def why(request: HttpRequest, line_id: int) -> HttpResponse:
     line = line_or_404(line_id)
     tab, both = line.plan.tab, (line.payer, line.payee)
     plan = current_plan(tab)
+    if line.pk not in [one.pk for one in plan.lines]:
+        return refused(_("What this screen showed has changed since. Look at it again."))
     context = {
         "tab": tab,
         "currency": tab.currency,
@@ -30,20 +37,20 @@ def why(request: HttpRequest, line_id: int) -> HttpResponse:
     return render(request, "money/why.html", context)
 
 
-@require_safe
+@live(ledger_stamp)
 def on_tab(request: HttpRequest, tab_id: int, player_id: int) -> HttpResponse:
     tab = tab_or_404(tab_id)
     [statement] = tab_statements(tab, [player_or_404(player_id)])
     page = page_of(request, statement.rows[::-1], ROWS_ON_A_PAGE)
     context = {"tab": tab, "currency": tab.currency, "statement": statement, "page": page}
-    return render(request, "money/statement.html", context)
+    return TemplateResponse(request, "money/statement.html", context)
 
 
-@require_safe
+@live(ledger_stamp)
 def over_all_tabs(request: HttpRequest, player_id: int, currency: str) -> HttpResponse:
     if currency not in known_currencies():
         raise Http404
     statement = whole_statement(player_or_404(player_id), currency)
     page = page_of(request, statement.rows[::-1], ROWS_ON_A_PAGE)
     context = {"currency": currency, "statement": statement, "page": page}
-    return render(request, "money/statement.html", context)
+    return TemplateResponse(request, "money/statement.html", context)

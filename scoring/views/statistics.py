@@ -3,17 +3,19 @@
 from datetime import timedelta
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.template.response import TemplateResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
 
 from scoring.forms.filters import PeriodForm
 from scoring.models import Ledger
 from scoring.queries import statistics
+from scoring.queries.stamps import ledger_stamp
+
+from .live import live
 
 
-@require_safe
+@live(ledger_stamp)
 def leaderboard(request: HttpRequest) -> HttpResponse:
     form, ledger = PeriodForm(request.GET), Ledger.load()
     period = form.period(ledger.zone)
@@ -31,4 +33,4 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "shortcuts": shortcuts,
         "records": statistics.leaderboard(period),
     }
-    return render(request, "players/leaderboard.html", context)
+    return TemplateResponse(request, "players/leaderboard.html", context)

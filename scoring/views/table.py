@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from scoring.forms.play import DeclarationForm, SeatsForm
 from scoring.queries.board import board_of
-from scoring.queries.sessions import latest_seats
+from scoring.queries.sessions import is_mid_round, latest_dealer_id, latest_seats
 from scoring.queries.stamps import session_stamp
 from scoring.services import play, sessions, undo
 
@@ -72,13 +72,8 @@ def play_on(request: HttpRequest, session_id: int) -> HttpResponse:
 
 def seats(request: HttpRequest, session_id: int) -> HttpResponse:
     session = session_or_404(pk=session_id)
-    seated = latest_seats(session)
-    mid_round = session.rounds.filter(
-        number=session.last_round, declarations__voided=False
-    ).exists()
-    dealer_id = session.next_dealer_id
-    if not mid_round:
-        dealer_id = session.rounds.order_by("number").values_list("dealer", flat=True).last()
+    seated, mid_round = latest_seats(session), is_mid_round(session)
+    dealer_id = session.next_dealer_id if mid_round else latest_dealer_id(session)
     dealer = next((player.name for player in seated if player.pk == dealer_id), "")
     form = SeatsForm(posted(request), seated=seated, initial={"dealer": dealer})
     return form_view(

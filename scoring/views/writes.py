@@ -10,7 +10,6 @@ from functools import wraps
 from typing import Any
 
 from django.core.exceptions import BadRequest, ObjectDoesNotExist
-from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -18,6 +17,7 @@ from django.views.decorators.http import require_POST
 
 from scoring.display.changes import describe
 from scoring.display.language import say
+from scoring.forms.fields import Form
 from scoring.models import Change
 from scoring.rules import Refusal
 from scoring.services.taps import Stale, Tap, landed, new_key
@@ -92,7 +92,7 @@ def posted(request: HttpRequest) -> Any:
 
 def form_view(
     request: HttpRequest,
-    form: BaseForm,
+    form: Form,
     template: str,
     context: dict[str, Any],
     *,
@@ -101,19 +101,25 @@ def form_view(
 ) -> HttpResponse:
     """Show a form, and save it when posted. A `version` in the context makes it versioned.
 
-    A refused form comes back as typed, with the current version, so that it can be sent again.
+    A refused form comes back as typed. Only once it has been told that its version is old does it
+    get the current one, so that it can be sent again.
     """
-    context = {"form": form, **context}
+    context = {"form": form, "basis": form.basis_mark(), **context}
     if request.method != "POST":
         return render(request, template, context)
     tap = tap_from(request, versioned="version" in context)
+    is_outdated = request.POST.get("basis", context["basis"]) != context["basis"]
+    # Saving can itself make a form outdated or invalid, and the reply can then be lost.
+    if (is_outdated or not form.is_valid()) and (first := landed(tap)):
+        return saved(go_to=go_to(first))
+    if is_outdated:
+        return refused(_("What this screen showed has changed since. Look at it again."))
     if form.is_valid():
         try:
             return saved(go_to=go_to(save(tap)))
         except Refusal as refusal:
             form.add_error(None, explain(refusal))
             context["refusal"] = refusal
-    elif first := landed(tap):
-        # Saving it is what made the form invalid, and only the reply was lost.
-        return saved(go_to=go_to(first))
+    if not isinstance(context.get("refusal"), Stale):
+        context["version"] = tap.version
     return invalid(render(request, template, context))

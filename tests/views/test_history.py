@@ -28,7 +28,7 @@ def round_form(client, session, number, **changes):
     """The fields as the page would post them."""
     form = client.get(reverse("correct-round", args=[session.pk, number])).context["form"]
     fields = {field.name: field.value() for field in form} | changes
-    return {"version": session.version} | {
+    return {"version": session.version, "basis": form.basis_mark()} | {
         name: value for name, value in fields.items() if value not in (None, False)
     }
 
@@ -152,3 +152,34 @@ def test_a_players_page_has_their_figures(client):
         "Vuthy": 12,
         "Dara": 11,
     }
+
+
+def test_a_correction_is_never_written_over_another_devices_change_to_that_round(client):
+    session = night()
+    mine, theirs = (
+        round_form(client, session, 1, **{field: "7"}) for field in ("hand-2", "hand-0")
+    )
+    send(client, "correct-round", session.pk, 1, **theirs)
+    response = send(
+        client, "correct-round", session.pk, 1, **mine | {"version": fresh(session).version}
+    )
+    assert outcome(response) == "refused"
+    assert [win.red for win in read_rounds(session)[0].wins] == [7, 4, 5]
+
+
+def test_a_correction_that_play_has_overtaken_keeps_what_was_typed_and_can_be_sent_again(client):
+    session = win(start(play="single"), "Mei", 3)
+    fields = round_form(client, session, 1, **{"hand-0": "7"})
+    win(session, "Dara", 1)
+    told = send(client, "correct-round", session.pk, 1, **fields)
+    assert (outcome(told), told.context["form"]["hand-0"].value()) == ("invalid", "7")
+    again = fields | {"version": told.context["version"], "key": "once"}
+    assert [outcome(send(client, "correct-round", session.pk, 1, **again)) for _ in "12"] == [
+        "saved"
+    ] * 2
+
+
+def test_a_hand_with_no_winner_is_not_dropped_silently(client):
+    session = end(win(start(), "Mei", 3))
+    fields = round_form(client, session, 1, **{"hand-1": "5"})
+    assert "Choose who won" in send(client, "correct-round", session.pk, 1, **fields).text

@@ -1,4 +1,5 @@
 import io
+from collections import Counter
 
 import pytest
 import segno
@@ -7,8 +8,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from PIL import Image
 
-from scoring.models import Entry, Ledger, PaymentQR, Plan
-from scoring.services import entries, payments
+from scoring.models import Entry, Ledger, PaymentQR, Plan, Session
+from scoring.services import entries, payments, play, undo
+from scoring.services.taps import Tap
 from tests.factories import balances, fresh, night, player, start, win
 
 from .taps import outcome, page, send
@@ -86,7 +88,8 @@ def test_an_overpayment_is_saved_only_for_the_amount_that_was_pointed_out(client
     [("forgive", 1000, (2000, -1000)), ("fine", 1000, (-2000, 1000)), ("share", 1000, (666, -333))],
 )
 def test_each_kind_of_adjustment_moves_the_right_amounts(client, purpose, amount, changes):
-    tab = start().tab
+    tab = win(start(), "Vuthy", 4).tab
+    before = Counter(balances(tab))
     others = [player("Mei").pk, player("Sophea").pk]
     send(
         client,
@@ -99,7 +102,49 @@ def test_each_kind_of_adjustment_moves_the_right_amounts(client, purpose, amount
         amount=amount,
         note="why",
     )
-    assert balances(tab) == {"Dara": changes[0], "Mei": changes[1], "Sophea": changes[1]}
+    before.update(Dara=changes[0], Mei=changes[1], Sophea=changes[1])
+    assert Counter(balances(tab)) == before
+
+
+def test_more_than_is_owed_cannot_be_forgiven(client):
+    tab = night().tab
+    fields = {
+        "player": player("Dara").pk,
+        "others": [player("Mei").pk],
+        "amount": 1001,
+        "note": "gift",
+    }
+    response = send(client, "adjust", tab.pk, version=tab.version, purpose="forgive", **fields)
+    assert "more than Dara owes here, which is 1,000" in response.text
+
+
+def test_a_form_with_a_mistake_keeps_its_old_version_until_it_is_told_so(client):
+    line = first_line(night())
+    send(client, "pay-part", line.pk, version=4500, amount=1000)
+    assert send(client, "pay-part", line.pk, version=4500).context["version"] == 4500
+    told = send(client, "pay-part", line.pk, version=4500, amount=1000)
+    assert "Vuthy paid Sophea 1,000" in told.text
+    assert told.context["version"] == 3500
+    assert Entry.objects.count() == 1
+
+
+def test_someone_whose_rounds_were_undone_after_they_were_paid_stays_in_the_standings(client):
+    session = start()
+    play.change_seats(tap=Tap(), session_id=session.pk, names=["Bo", "Mei"])
+    payments.pay_line(tap=Tap(), line_id=first_line(win(session, "Bo", 3)).pk)
+    for _ in range(2):
+        undo.undo(tap=Tap(), session_id=session.pk)
+    results = client.get(reverse("settle", args=[session.pk])).context["results"]
+    assert {str(one.standing.player): one.balance for one in results}["Bo"] == -1500
+    assert "Bo pays Mei" in page(client, "settle", session.pk, leaving=player("Bo").pk)
+    assert "Bo" in page(client, "session", session.pk)
+
+
+def test_the_shared_result_gives_transfers_in_points_and_says_when_it_is_voided(client):
+    session = night(currency="")
+    assert "Vuthy pays Sophea · 9 points" in page(client, "share-session", session.pk)
+    Session.objects.update(voided=True)
+    assert "is voided" in page(client, "share-session", session.pk)
 
 
 def test_opening_balances_must_add_up(client):

@@ -166,3 +166,13 @@ def test_a_poll_is_empty_until_something_that_it_shows_changes(
             assert client.get(address, headers=seen).content == b""
         change()
         assert b'id="page"' in client.get(address, headers=seen).content
+
+
+def test_seats_from_before_a_rename_do_not_seat_the_old_name_as_a_newcomer(client):
+    session = start()
+    basis = client.get(reverse("seats", args=[session.pk])).context["basis"]
+    players.rename(tap=Tap(), player_id=player("Dara").pk, name="Darah")
+    before = every_row()
+    response = send(client, "seats", session.pk, version=0, basis=basis, seat=FOUR[:3])
+    assert outcome(response) == "refused"
+    assert every_row() == before
