@@ -18,7 +18,7 @@ from .files import read_within_limit
 
 # A password gives a RuntimeError; the rest are the ways in which damage shows.
 _ZIP_FAULTS = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error)
-_BAD_ZIP = _("The zip archive is damaged, or has a password.")
+_BAD_ZIP = _("The zip archive is damaged, has a password, or is not an ordinary zip.")
 
 
 @dataclass(frozen=True)

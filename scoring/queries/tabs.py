@@ -1,5 +1,6 @@
 """A tab's balances and its plan."""
 
+import zlib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -95,6 +96,11 @@ def tabs_to_carry() -> QuerySet[Tab]:
     unsettled = Balance.objects.exclude(amount=0).values("tab")
     is_over = Q(session__ended_at__isnull=False) | Q(session__voided=True)
     return Tab.objects.filter(is_over, pk__in=unsettled)
+
+
+def carry_version(tab_versions: Iterable[tuple[int, int]]) -> int:
+    """One number for a set of tabs, which changes when any of them does."""
+    return zlib.crc32(repr(sorted(tab_versions)).encode())
 
 
 def entries_on(tab: Tab) -> QuerySet[Entry]:

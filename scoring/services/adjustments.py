@@ -3,7 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 from scoring.models import Change, Entry, Player, Tab
-from scoring.queries.tabs import balances_of, fresh_plan, standing_plan, tabs_to_carry
+from scoring.queries.tabs import (
+    balances_of,
+    carry_version,
+    fresh_plan,
+    standing_plan,
+    tabs_to_carry,
+)
 from scoring.rules import Refusal, Transfer, settle
 from scoring.rules.words import _
 
@@ -44,13 +50,14 @@ def carry(*, tap: Tap, tab_id: int) -> Change:
 
 @once
 def carry_all(*, tap: Tap) -> Change:
-    """Carry every session that is over. The tap's version is how many its screen counted."""
+    """Carry every session that is over. The tap's version is the `carry_version` that it saw."""
     wanted = list(tabs_to_carry().values_list("pk", flat=True))
     locked = Tab.objects.select_for_update().filter(pk__in=wanted).order_by("pk")
     # Asked again once they are locked, since another writer may just have carried some.
     still_wanted = {tab.pk for tab in locked} & set(tabs_to_carry().values_list("pk", flat=True))
     tabs = [tab for tab in locked if tab.pk in still_wanted]
-    check_version(tap, len(tabs), lambda: Change.objects.exclude(kind=Change.Kind.WIN))
+    version = carry_version((tab.pk, tab.version) for tab in tabs)
+    check_version(tap, version, lambda: Change.objects.exclude(kind=Change.Kind.WIN))
     if not tabs:
         raise Refusal(_("Nothing is left to carry."))
     for tab in sorted(tabs, key=lambda tab: tab.currency):

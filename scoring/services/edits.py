@@ -94,6 +94,8 @@ def apply(session: Session, edit: Edit) -> None:
     if edit.before.settings.get("currency") != edit.after.settings.get("currency"):
         session.tab.save(update_fields=["currency"])
         session.tab.plans.update(retired=True)
+    if edit.after.settings.keys() & {"currency", "ended_at"}:
+        # Wins leave the tab's version alone, so a screen from before more play is caught here.
         raise_version(session.tab)
 
     first, old, new = edit.before.first, stored[edit.span], edit.after.rounds

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from django.db.models import Sum
 from django.utils import timezone
 
-from scoring.models import Balance, Change, Entry, Movement, Player, Tab
+from scoring.models import Balance, Change, Entry, Movement, Plan, PlanLine, Player, Tab
 from scoring.queries.tabs import changes_on
 from scoring.rules import Refusal, Transfer
 from scoring.rules.words import _
@@ -88,6 +89,22 @@ def _post(entry: Entry, movements: Iterable[Movement], *, sign: int) -> None:
     _shift(entry.tab, changes)
     if entry.onto is not None:
         _shift(entry.onto, {player_id: -amount for player_id, amount in changes.items()})
+    if entry.line is not None:
+        _owe_back_excess(entry.line)
+
+
+def _owe_back_excess(line: PlanLine) -> None:
+    """What is paid over a line becomes a line the other way, so that the rest hold still."""
+    payments = Movement.objects.filter(entry__line=line, entry__voided_at=None)
+    excess = payments.aggregate(paid=Sum("amount", default=0))["paid"] - line.amount
+    reverse = {"plan_id": line.plan_id, "payer_id": line.payee_id, "payee_id": line.payer_id}
+    owed_back = PlanLine.objects.filter(**reverse)
+    if owed_back.filter(payments__isnull=False).exists():
+        return  # That line must stay. If the plan no longer clears the tab, it is replaced.
+    owed_back.delete()
+    if excess > 0:
+        PlanLine.objects.create(amount=excess, **reverse)
+        Plan.objects.filter(pk=line.plan_id).update(is_fewest=False)
 
 
 def _shift(tab: Tab, changes: dict[int, int]) -> None:

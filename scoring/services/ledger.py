@@ -17,12 +17,14 @@ def time_zones() -> list[str]:
     return sorted(available_timezones() - {"localtime", "Factory"})
 
 
-@transaction.atomic
 def adopt_time_zone(*, time_zone: str) -> None:
     """Take a browser's time zone, unless the ledger has one or does not know this one."""
-    if time_zone in time_zones() and not (ledger := _locked()).time_zone:
-        ledger.time_zone = time_zone
-        ledger.save()
+    if time_zone not in time_zones():  # Slow the first time, so asked before taking the lock.
+        return
+    with transaction.atomic():
+        if not (ledger := _locked()).time_zone:
+            ledger.time_zone = time_zone
+            ledger.save()
 
 
 @once

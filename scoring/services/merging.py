@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from scoring.models import Change, Declaration, Entry, Movement, PlanLine, Player, Session, Tab
 from scoring.queries.replay import entry_balances
+from scoring.queries.rounds import read_rounds
 from scoring.rules import Refusal
 from scoring.rules.words import _
 
@@ -52,7 +53,11 @@ def merge(*, tap: Tap, spare_id: int, kept_id: int) -> Change:
 
 
 def _check_apart(spare: Player, kept: Player) -> None:
-    if Session.objects.filter(tab__balances__player=spare).filter(tab__balances__player=kept):
+    both_listed = Session.objects.filter(tab__balances__player=spare).filter(
+        tab__balances__player=kept
+    )
+    # A mistyped name that was seated and put right before any play has shared nothing.
+    if any({spare.pk, kept.pk} <= _ever_seated(session) for session in both_listed):
         raise Refusal(
             _("%(one)s and %(other)s shared a session, so they stay apart.", one=spare, other=kept)
         )
@@ -69,6 +74,13 @@ def _check_apart(spare: Player, kept: Player) -> None:
         )
 
 
+def _ever_seated(session: Session) -> set[int]:
+    seated = set(session.next_seats)
+    for record in read_rounds(session):
+        seated |= {*record.seats, *(win.player_id for win in record.wins)}
+    return seated
+
+
 def _hand_over(session: Session, old: int, new: int) -> None:
     for name in ("roster", "next_seats", "next_dealer_id"):
         setattr(session, name, _swapped(getattr(session, name), old, new, name))
@@ -81,7 +93,8 @@ def _hand_over(session: Session, old: int, new: int) -> None:
     for change in session.changes.filter(before__isnull=False):
         change.before, change.after = _swapped([change.before, change.after], old, new)
         change.save(update_fields=["before", "after"])
-    session.tab.balances.filter(player=old).update(player=new)
+    # Kept even at zero, as it is how a later merge finds this session.
+    session.tab.balances.get_or_create(player_id=new)
     apply(session, Edit.of(session))
     session.version += 1
     session.save()
@@ -91,5 +104,6 @@ def _swapped(value: Any, old: int, new: int, key: str = "") -> Any:
     if isinstance(value, dict):
         return {name: _swapped(item, old, new, name) for name, item in value.items()}
     if isinstance(value, list):
-        return [_swapped(item, old, new, key) for item in value]
+        items = [_swapped(item, old, new, key) for item in value]
+        return list(dict.fromkeys(items)) if key == "roster" else items
     return new if key in _ID_KEYS and value == old else value

@@ -119,10 +119,15 @@ def change_seats(*, tap: Tap, session_id: int, names: Sequence[str], dealer: str
     return apply_and_commit(tap, session, edit, Change.Kind.SEATS, dealer=dealer_name, **details)
 
 
-def lock_open_session(session_id: int, tap: Tap) -> Session:
+def lock_standing_session(session_id: int, tap: Tap) -> Session:
     session = lock_session(session_id, tap)
     if session.voided:
         raise Refusal(_("This session is voided. Bring it back first."))
+    return session
+
+
+def lock_open_session(session_id: int, tap: Tap) -> Session:
+    session = lock_standing_session(session_id, tap)
     if session.ended_at:
         raise Refusal(_("This session has ended. Tap “Play on” to reopen it."))
     return session

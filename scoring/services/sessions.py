@@ -15,7 +15,13 @@ from scoring.rules import HouseRules, Refusal
 from scoring.rules.words import _
 
 from .edits import Edit, apply, apply_and_commit, lock_session
-from .play import SEATS_TAKEN, following_round, lock_open_session, seat_players
+from .play import (
+    SEATS_TAKEN,
+    following_round,
+    lock_open_session,
+    lock_standing_session,
+    seat_players,
+)
 from .taps import Tap, check_version, log, new_key, once
 from .undo import take_back
 
@@ -96,9 +102,7 @@ def end_session(*, tap: Tap, session_id: int) -> Change:
 @once
 def play_on(*, tap: Tap, session_id: int) -> Change:
     """Reopen an ended session: where it stopped, or with a new round if it was corrected since."""
-    session = lock_session(session_id, tap)
-    if session.voided:
-        raise Refusal(_("This session is voided. Bring it back first."))
+    session = lock_standing_session(session_id, tap)
     if session.ended_at is None:
         raise Refusal(_("This session is still open."))
     if session.undo_top and session.undo_top.kind == Change.Kind.END:

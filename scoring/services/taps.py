@@ -10,6 +10,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from scoring.models import Change
+from scoring.queries import sql
 from scoring.rules import Refusal
 from scoring.rules.words import _
 
@@ -71,4 +72,4 @@ def last_of(kind: Change.Kind) -> Change | None:
 
 
 def log(tap: Tap, kind: Change.Kind, **fields: Any) -> Change:
-    return Change.objects.create(key=tap.key, device=tap.device, kind=kind, **fields)
+    return sql.insert_all([Change(key=tap.key, device=tap.device, kind=kind, **fields)])[0]

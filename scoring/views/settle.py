@@ -15,7 +15,7 @@ from scoring.queries.settle import Result, plan_cards, plan_in_points, results_o
 from scoring.queries.share import running_tab_text, session_text
 from scoring.queries.sheet import last_played, session_chart
 from scoring.queries.stamps import ledger_stamp, session_stamp
-from scoring.queries.tabs import TabPlan, balances_of, entries_on, tabs_to_carry
+from scoring.queries.tabs import TabPlan, balances_of, carry_version, entries_on, tabs_to_carry
 from scoring.reading.currencies import known_currencies
 from scoring.rules.seating import MIN_SEATS
 from scoring.services import entries
@@ -70,9 +70,11 @@ def balances(request: HttpRequest) -> HttpResponse:
     form = CurrencyForm(request.GET or None)
     if form.is_valid():
         return redirect("running-tab", form.cleaned_data["currency"])
+    to_carry = list(tabs_to_carry().values_list("pk", "version"))
     context = {
         "positions": {currency: [] for currency in running_currencies()} | positions(),
-        "to_carry": tabs_to_carry().count(),
+        "to_carry": len(to_carry),
+        "version": carry_version(to_carry),
     }
     return TemplateResponse(request, "money/balances.html", context)
 

@@ -8,7 +8,7 @@ from PIL import Image
 
 from bitledger.access import devices
 from scoring.models import Change, Entry, PaymentQR, Player, Session
-from scoring.queries.tabs import tabs_to_carry
+from scoring.queries.tabs import carry_version, tabs_to_carry
 from scoring.rules import HouseRules
 from scoring.services import (
     adjustments,
@@ -147,7 +147,7 @@ class Scene:
             "adjust": seen | fine,
             "opening-balances": seen | owing,
             "carry": seen,
-            "carry-all": {"version": tabs_to_carry().count()},
+            "carry-all": {"version": carry_version(tabs_to_carry().values_list("pk", "version"))},
             "rate": {"version": 4000, "rate": "4100"},
         }
 

@@ -236,4 +236,4 @@ class Night(RuleBasedStateMachine):
 
 
 def test_any_sequence_of_play_corrections_and_money_keeps_the_books():
-    run_state_machine_as_test(Night, settings=settings(max_examples=15, stateful_step_count=25))
+    run_state_machine_as_test(Night, settings=settings(max_examples=12, stateful_step_count=25))

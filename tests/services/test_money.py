@@ -3,10 +3,11 @@ import pytest
 from scoring.models import Entry, Plan
 from scoring.queries.balances import positions
 from scoring.queries.statements import tab_statements, whole_statement
-from scoring.services import adjustments, entries, payments, undo
+from scoring.queries.tabs import carry_version
+from scoring.services import adjustments, entries, payments, sessions, undo
 from scoring.services.payments import Handover, Overpayment
 from scoring.services.taps import Stale, Tap
-from tests.factories import balances, fresh, night, plan, player, start, win
+from tests.factories import balances, end, fresh, night, plan, player, start, win
 from tests.state import refused
 
 PLAN = [("Vuthy", "Sophea", 4500), ("Vuthy", "Mei", 1500), ("Dara", "Mei", 1000)]
@@ -89,8 +90,24 @@ def test_an_overpayment_is_pointed_out_and_then_owed_back():
     with refused("more than is due", Overpayment) as caught:
         pay_line(tab, 2, 1200)
     assert caught.value.excess == 200
+    payment = pay_line(tab, 2, 1200, allow_excess=True)
+    assert plan(tab) == [*PLAN[:2], ("Dara", "Mei", 0), ("Mei", "Dara", 200)]
+    void(payment)
+    assert plan(tab) == PLAN
     pay_line(tab, 2, 1200, allow_excess=True)
-    assert balances(tab)["Dara"] == 200
+    pay_line(tab, 3)
+    assert [due for *_, due in plan(tab)] == [4500, 1500, 0, 0]
+
+
+def test_carrying_is_refused_if_what_is_unpaid_has_changed_since_the_screen():
+    session = night()
+    seen = carry_version([(session.tab_id, session.tab.version)])
+    sessions.play_on(tap=Tap(), session_id=session.pk)
+    end(win(session, "Mei", 7))
+    with refused("changed", Stale):
+        adjustments.carry(tap=Tap(version=session.tab.version), tab_id=session.tab_id)
+    with refused("changed", Stale):
+        adjustments.carry_all(tap=Tap(version=seen))
 
 
 @pytest.mark.parametrize(
@@ -130,7 +147,7 @@ def test_an_adjustment_needs_a_note_and_a_zero_sum():
 def test_nights_that_are_carried_net_down_on_the_running_tab():
     first, second = night(), night(("Sophea", "Vuthy", "Dara", "Mei"))
     pay_line(first.tab, 2)
-    assert adjustments.carry_all(tap=Tap(version=2)).details == {"count": 2}
+    assert adjustments.carry_all(tap=Tap()).details == {"count": 2}
     assert balances(first.tab) == balances(second.tab) == {}
     running = entries.running_tab("KHR")
     assert balances(running) == {"Sophea": 3500, "Dara": 2500, "Mei": -4500, "Vuthy": -1500}

@@ -3,9 +3,9 @@ import pytest
 from scoring.models import Player
 from scoring.queries.players import lookalikes, recent_players
 from scoring.queries.statistics import career_of, record_of
-from scoring.services import adjustments, entries, merging, payments, players, undo
+from scoring.services import adjustments, entries, merging, payments, play, players, undo
 from scoring.services.taps import Tap
-from tests.factories import balances, night, player, points, start
+from tests.factories import balances, night, player, points, start, win
 from tests.state import refused
 
 
@@ -78,3 +78,15 @@ def test_players_who_shared_a_session_or_an_entry_stay_apart():
         merge("Dara", "Mei")
     with refused("share a money entry"):
         merge("Bo", "Mei")
+
+
+def test_a_mistyped_name_that_was_put_right_before_any_play_can_be_merged():
+    session = start(("Vuthi", "Dara"))
+    play.change_seats(tap=Tap(), session_id=session.pk, names=["Dara", "Vuthy"])
+    win(session, "Vuthy", 3)
+    merge("Vuthi", "Vuthy")
+    assert points(session) == {"Vuthy": 3, "Dara": -3}
+    assert balances(session.tab) == {"Vuthy": 1500, "Dara": -1500}
+    for _ in range(2):
+        undo.undo(tap=Tap(), session_id=session.pk)
+    assert points(session) == {"Vuthy": 0, "Dara": 0}
