@@ -20,8 +20,8 @@ SCREENS = {
     "balances": 7,
     "running-tab": 11,
     "history": 7,
-    "leaderboard": 4,
-    "player": 10,
+    "leaderboard": 5,
+    "player": 11,
     "watch": 11,
 }
 

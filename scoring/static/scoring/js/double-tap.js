@@ -12,7 +12,9 @@ const STORED = "bitledger:last-tap";
 
 let last = JSON.parse(inStorage((storage) => storage.getItem(STORED)));
 // If a tap brought this page up, its bounce can only have landed from now on.
-last = last && Date.now() - last.at < SLOWEST_PAGE_MS ? { ...last, until: Date.now() + BOUNCE_MS } : null;
+const isNewPage = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+const cameByTap = last && isNewPage && Date.now() - last.at < SLOWEST_PAGE_MS;
+last = cameByTap ? { ...last, until: Date.now() + BOUNCE_MS } : null;
 
 function isBounce({ clientX, clientY }) {
   return last && Date.now() < last.until && Math.hypot(clientX - last.x, clientY - last.y) < BOUNCE_PIXELS;
