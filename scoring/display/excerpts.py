@@ -22,7 +22,7 @@ def excerpt_in_words(excerpt: Excerpt, names: Mapping[int, str], zone: ZoneInfo)
     return [*_settings(excerpt.settings, zone), *rounds]
 
 
-def hand_in_words(win: WinRecord) -> str:
+def _hand(win: WinRecord) -> str:
     hand = say(OPENING_NAMES[Opening(win.opening)] if win.opening else hand_name(win.red or 0))
     return f"{hand} · {_('Self-drawn')}" if win.self_drawn else hand
 
@@ -33,8 +33,7 @@ def _round(record: RoundRecord, names: Mapping[int, str]) -> str:
         "seats": listed(names[seat] for seat in record.seats),
     }
     wins = [
-        _marked(f"{names[win.player_id]}: {hand_in_words(win)}", voided=win.voided)
-        for win in record.wins
+        _marked(f"{names[win.player_id]}: {_hand(win)}", voided=win.voided) for win in record.wins
     ]
     return _marked(" / ".join([seating, *(wins or [_("No winner")])]), voided=record.voided)
 

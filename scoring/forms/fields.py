@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from scoring.display.language import say
 from scoring.display.numbers import currency_name
 from scoring.reading import limits
-from scoring.reading.currencies import OFFERED_FIRST, currencies_in_use, read_currency
+from scoring.reading.currencies import OFFERED_FIRST, currencies_in_use
 from scoring.reading.names import read_text
 from scoring.rules import Refusal
 
@@ -141,4 +141,4 @@ class CurrencyField(ChoiceField):
     def keep_on_offer(self, currency: str) -> None:
         """An imported session may be in a currency that is no longer in use."""
         if currency and currency not in currencies_in_use():
-            self.choices = [(read_currency(currency), currency), *self._currencies()]
+            self.choices = [(currency, currency), *self._currencies()]

@@ -36,6 +36,11 @@ class Tab(models.Model):
     def __str__(self) -> str:
         return f"Running tab in {self.currency}" if self.is_running else f"Tab {self.pk}"
 
+    def holds(self, path: str = "") -> Q:
+        """Matches its entries, and on a running tab those carried onto it. `path` leads to them."""
+        own = Q(**{f"{path}tab": self})
+        return own | Q(**{f"{path}onto": self}) if self.is_running else own
+
 
 class Balance(models.Model):
     """Derived: points times the stake, plus the entries that stand."""

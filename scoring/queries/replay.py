@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Q
-
 from scoring.models import Movement, Player, Session, Standing, Tab
 from scoring.models.records import RoundRecord
 from scoring.rules import Payout
@@ -94,8 +92,7 @@ def running_totals(standings: dict[int, Standing]) -> list[int]:
 
 def entry_balances(tab: Tab) -> Counter[int]:
     """What the entries that stand come to on a tab, by player id."""
-    on_tab = Q(entry__tab=tab) | Q(entry__onto=tab) if tab.is_running else Q(entry__tab=tab)
-    movements = Movement.objects.filter(on_tab, entry__voided_at=None)
+    movements = Movement.objects.filter(tab.holds("entry__"), entry__voided_at=None)
     balances: Counter[int] = Counter()
     for tab_id, payer, payee, amount in movements.values_list(
         "entry__tab", "payer", "payee", "amount"

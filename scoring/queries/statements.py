@@ -57,7 +57,6 @@ class Statement:
 def tab_statements(tab: Tab, players: Iterable[Player]) -> list[Statement]:
     """On one tab: each declaration of its session, then its entries."""
     payouts = [] if tab.is_running or tab.session.voided else list(_payouts(tab.session))
-    on_tab = Q(entry__tab=tab) | Q(entry__onto=tab) if tab.is_running else Q(entry__tab=tab)
     statements = []
     for player in players:
         rows = [
@@ -65,7 +64,7 @@ def tab_statements(tab: Tab, players: Iterable[Player]) -> list[Statement]:
             for number, payout in payouts
             if (points := payout.changes.get(player, 0))
         ]
-        for movement in _movements(player).filter(on_tab):
+        for movement in _movements(player).filter(tab.holds("entry__")):
             row = _entry_row(player, movement)
             rows.append(
                 row if movement.entry.tab_id == tab.pk else replace(row, amount=-row.amount)

@@ -84,6 +84,12 @@ def fresh_plan(balances: dict[Player, int]) -> TabPlan:
     return TabPlan(lines, settles_in_fewest(balances))
 
 
+def plan_as_it_would_be(tab: Tab) -> TabPlan:
+    """Without storing anything. A plan is repeatable, so this is the one that would be stored."""
+    balances = balances_of(tab)
+    return standing_plan(tab, balances) or fresh_plan(balances)
+
+
 def changes_on(tab: Tab) -> QuerySet[Change]:
     """Everything logged about a tab, and about its session if it has one."""
     if tab.is_running:
@@ -105,9 +111,8 @@ def carry_version(tab_versions: Iterable[tuple[int, int]]) -> int:
 
 def entries_on(tab: Tab) -> QuerySet[Entry]:
     """Newest first, ready for `describe_entry`."""
-    on_tab = Q(tab=tab) | Q(onto=tab) if tab.is_running else Q(tab=tab)
     movements = Movement.objects.select_related("payer", "payee").order_by("pk")
-    entries = Entry.objects.filter(on_tab).prefetch_related(Prefetch("movements", movements))
+    entries = Entry.objects.filter(tab.holds()).prefetch_related(Prefetch("movements", movements))
     return entries.order_by("-pk")
 
 

@@ -4,10 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from scoring.models import Change, Entry, Player, Tab
 from scoring.queries.tabs import (
-    balances_of,
     carry_version,
-    fresh_plan,
-    standing_plan,
+    plan_as_it_would_be,
     tabs_to_carry,
 )
 from scoring.rules import Refusal, Transfer, settle
@@ -66,8 +64,7 @@ def carry_all(*, tap: Tap) -> Change:
 
 
 def _carry(tab: Tab) -> Entry:
-    balances = balances_of(tab)
-    unpaid = (standing_plan(tab, balances) or fresh_plan(balances)).unpaid
+    unpaid = plan_as_it_would_be(tab).unpaid
     if not unpaid:
         raise Refusal(_("Nothing is left to carry."))
     transfers = [Transfer(line.payer, line.payee, line.due) for line in unpaid]

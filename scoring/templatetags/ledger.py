@@ -2,7 +2,7 @@
 
 from django import template
 
-from scoring.display import changes, dates, excerpts, house, language, names, numbers, qr
+from scoring.display import changes, dates, house, language, names, numbers, qr
 from scoring.reading import amounts
 
 register = template.Library()
@@ -25,7 +25,6 @@ register.filter(qr.qr_svg)
 register.filter(changes.describe)
 register.filter(changes.describe_entry)
 register.filter(changes.describe_movement)
-register.filter(excerpts.hand_in_words)
 register.filter(changes.undo_label)
 register.filter(house.session_terms)
 register.filter(house.stake_in_words)

@@ -10,7 +10,10 @@ from scoring.models import Ledger, PaymentQR, Session
 from scoring.queries.board import board_of
 from scoring.queries.settle import plan_cards, plan_in_points, results_of
 from scoring.queries.stamps import watch_stamp
-from scoring.queries.tabs import TabPlan, balances_of, fresh_plan, standing_plan
+from scoring.queries.tabs import (
+    TabPlan,
+    plan_as_it_would_be,
+)
 from scoring.services import sessions
 
 from .access import origin_for_others, public
@@ -68,8 +71,7 @@ def revoke_link(request: HttpRequest, session_id: int) -> HttpResponse:
 
 
 def _plan_of(session: Session) -> TabPlan:
-    """A watcher writes nothing. A plan is repeatable, so this is the one that will be stored."""
+    """A watcher writes nothing, not even a plan."""
     if not session.currency:
         return plan_in_points(session, results_of(session, {}))
-    balances = balances_of(session.tab)
-    return standing_plan(session.tab, balances) or fresh_plan(balances)
+    return plan_as_it_would_be(session.tab)
