@@ -16,7 +16,7 @@ SCREENS = {
     "home": 13,
     "table": 7,
     "settle": 15,
-    "session": 15,
+    "session": 16,
     "balances": 7,
     "running-tab": 11,
     "history": 7,

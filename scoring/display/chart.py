@@ -7,7 +7,7 @@ from .names import shorten
 from .numbers import signed
 
 MOST_POINTS = 24
-_LEFT, _LABELS, _TOP, _BOTTOM, _LABEL_HEIGHT = 38, 84, 12, 26, 17
+_LEFT, _LABELS, _TOP, _BOTTOM, _LABEL_HEIGHT = 38, 84, 16, 26, 17
 
 
 @dataclass(frozen=True)

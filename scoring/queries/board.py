@@ -71,7 +71,7 @@ class Board:
     @property
     def column_room(self) -> int:
         """How many letters of a name fit above a column of the sheet."""
-        return 30 // len(self.seats)
+        return 28 // len(self.seats)
 
 
 def board_of(session: Session) -> Board:

@@ -42,6 +42,15 @@ class TabPlan:
         return [line for line in self.lines if line.due]
 
     @property
+    def owed_back(self) -> list[Line]:
+        """The lines that return an overpayment: only these reverse an earlier line."""
+        return [
+            line
+            for place, line in enumerate(self.lines)
+            if (line.payee, line.payer) in [(one.payer, one.payee) for one in self.lines[:place]]
+        ]
+
+    @property
     def paid_count(self) -> int:
         return len(self.lines) - len(self.unpaid)
 
@@ -88,6 +97,14 @@ def plan_as_it_would_be(tab: Tab) -> TabPlan:
     """Without storing anything. A plan is repeatable, so this is the one that would be stored."""
     balances = balances_of(tab)
     return standing_plan(tab, balances) or fresh_plan(balances)
+
+
+def carried_players(tab: Tab) -> set[int]:
+    """Who had something carried from this tab to a running tab."""
+    carries = Movement.objects.filter(
+        entry__tab=tab, entry__onto__isnull=False, entry__voided_at=None
+    )
+    return {player_id for pair in carries.values_list("payer", "payee") for player_id in pair}
 
 
 def changes_on(tab: Tab) -> QuerySet[Change]:

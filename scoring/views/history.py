@@ -11,7 +11,7 @@ from scoring.queries.sessions import find_sessions, summarise
 from scoring.queries.settle import results_of
 from scoring.queries.sheet import last_played, session_chart, sheet_rows
 from scoring.queries.stamps import ledger_stamp, session_stamp
-from scoring.queries.tabs import balances_of, changes_on, entries_on
+from scoring.queries.tabs import balances_of, carried_players, changes_on, entries_on
 
 from .live import live
 from .lookups import session_at_table, session_or_404
@@ -53,6 +53,7 @@ def session_page(request: HttpRequest, session_id: int) -> HttpResponse:
         "tab": session.tab,
         "currency": session.currency,
         "results": results,
+        "carried": carried_players(session.tab),
         "columns": columns,
         "rows": rows,
         "page": page,

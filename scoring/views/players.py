@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 from scoring.display.chart import Series, line_chart
 from scoring.display.dates import day
 from scoring.forms.players import MergeForm, NameForm, PaymentQRForm
-from scoring.models import Ledger, PaymentQR, Player
+from scoring.models import Ledger, PaymentQR, Player, Tab
 from scoring.queries.balances import positions
 from scoring.queries.players import lookalikes
 from scoring.queries.stamps import ledger_stamp
@@ -22,7 +22,7 @@ from scoring.services import merging, players
 from scoring.services.taps import new_key
 
 from .live import live
-from .lookups import number_in, player_or_404
+from .lookups import number_in, player_or_404, tab_or_404
 from .writes import form_view, posted, saved, tap_from, write
 
 
@@ -109,16 +109,20 @@ def merge(request: HttpRequest, player_id: int) -> HttpResponse:
 
 
 def set_qr(request: HttpRequest, player_id: int) -> HttpResponse:
+    """With `?tab=ID`, for a transfer on that tab: in its currency, and then back to it."""
     player = player_or_404(player_id)
-    initial = {"currency": request.GET.get("currency")}
+    back, initial = reverse("player", args=[player_id]), {}
+    if tab_id := number_in(request, "tab"):
+        tab = tab_or_404(tab_id)
+        back, initial = _settle_address(tab), {"currency": tab.currency}
     form = PaymentQRForm(posted(request), request.FILES or None, initial=initial)
     if not form.is_valid():
-        context = {"player": player, "form": form, "key": new_key()}
+        context = {"player": player, "form": form, "key": new_key(), "back": back}
         return render(request, "players/set_qr.html", context, status=422 if form.is_bound else 200)
     currency, png = form.cleaned_data["currency"], form.cleaned_data["picture"]
     tap = tap_from(request, versioned=False)
     players.set_payment_qr(tap=tap, player_id=player_id, currency=currency, png=png)
-    return redirect("player", player_id)
+    return redirect(back)
 
 
 @write
@@ -135,3 +139,9 @@ def show_qr(request: HttpRequest, qr_id: int) -> HttpResponse:
 def qr_picture(qr: PaymentQR) -> HttpResponse:
     name = content_disposition_header(False, f"{qr.player.name} {qr.currency}.png")
     return HttpResponse(bytes(qr.png), "image/png", headers={"Content-Disposition": name})
+
+
+def _settle_address(tab: Tab) -> str:
+    if tab.is_running:
+        return reverse("running-tab", args=[tab.currency])
+    return reverse("settle", args=[tab.session.pk])

@@ -8,14 +8,21 @@ from django.template.response import TemplateResponse
 from django.views.decorators.http import require_safe
 
 from scoring.forms.players import CurrencyForm
-from scoring.models import Entry, Ledger, Session, Tab
+from scoring.models import Ledger, Session, Tab
 from scoring.queries.balances import positions, running_currencies
 from scoring.queries.sessions import latest_seats
 from scoring.queries.settle import Result, plan_cards, plan_in_points, results_of
 from scoring.queries.share import running_tab_text, session_text
 from scoring.queries.sheet import last_played, session_chart
 from scoring.queries.stamps import ledger_stamp, session_stamp
-from scoring.queries.tabs import TabPlan, balances_of, carry_version, entries_on, tabs_to_carry
+from scoring.queries.tabs import (
+    TabPlan,
+    balances_of,
+    carried_players,
+    carry_version,
+    entries_on,
+    tabs_to_carry,
+)
 from scoring.reading.currencies import known_currencies
 from scoring.rules.seating import MIN_SEATS
 from scoring.services import entries
@@ -51,7 +58,7 @@ def settle(request: HttpRequest, session_id: int) -> HttpResponse:
     context |= _tab_context(request, session.tab, plan) | {
         "session": session,
         "results": results,
-        "carried": session.tab.entries.filter(kind=Entry.Kind.CARRY, voided_at=None).exists,
+        "carried": carried_players(session.tab),
         "chart": session_chart(session, standings, last_played(session)),
     }
     return TemplateResponse(request, "money/settle.html", context)

@@ -47,7 +47,9 @@ def test_correcting_round_one_of_a_paid_night_makes_only_the_difference_due(open
     page.locator("[name=winner-0]").select_option(label="Mei")
     preview = page.locator("#preview")
     expect(preview).to_contain_text("Mei’s win in round 2 becomes a streak.")
-    expect(preview).to_contain_text("Dara was square, and will have a balance of −3,500 ៛.")
+    expect(preview).to_contain_text(
+        "Dara was square on this session, and will have a balance of −3,500 ៛."
+    )
     tap(page.locator("#save"))
     page.wait_for_url(f"**/sessions/{session.pk}/")
     tap(page.locator("#settle"))

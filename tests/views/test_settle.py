@@ -259,3 +259,28 @@ def test_a_revoked_watch_link_stops_working_and_a_new_one_differs(client, strang
     send(client, "revoke-watch", session.pk)
     assert stranger.get(address, headers=seen).status_code == 404
     assert watch_address(client, session) != address
+
+
+def test_a_debt_that_was_carried_is_not_called_square(client):
+    session = night()
+    payments.pay_line(tap=Tap(), line_id=first_line(session).pk)
+    send(client, "carry", session.tab_id, version=fresh(session).tab.version)
+    for route in ("settle", "session"):
+        html = page(client, route, session.pk)
+        assert (html.count("✓ Square"), html.count("On the running tab")) == (1, 3)
+
+
+def test_the_line_that_returns_an_overpayment_says_so(client):
+    session = night()
+    line = first_line(session)
+    send(client, "pay-part", line.pk, version=4500, dollars=2, rate=4000, meant=8000)
+    assert page(client, "settle", session.pk).count("Owed back after an overpayment") == 1
+    assert "An overpayment came later" in page(client, "why", line.pk)
+
+
+def test_adding_a_qr_from_a_transfer_leads_back_to_settling_up(client):
+    session = night()
+    address = reverse("set-qr", args=[player("Mei").pk]) + f"?tab={session.tab_id}"
+    picture = SimpleUploadedFile("qr.jpg", photo_of_a_qr())
+    response = client.post(address, {"currency": "KHR", "picture": picture})
+    assert response.url == reverse("settle", args=[session.pk])
