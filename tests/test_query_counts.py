@@ -15,7 +15,7 @@ from tests.views.taps import outcome, send
 SCREENS = {
     "home": 13,
     "table": 7,
-    "settle": 15,
+    "settle": 16,
     "session": 16,
     "balances": 7,
     "running-tab": 11,

@@ -97,7 +97,7 @@ async function show(tap, outcome, reply) {
 
 function showFormAgain(tap, html) {
   if (tap.inDialog) {
-    htmx.swap(dialog, html, { swapStyle: "innerHTML" });
+    htmx.swap(dialog, html, { swapStyle: "innerHTML", settleDelay: 0 });
     showDialog();
   } else if (tap.page === location.pathname) {
     showPage(html);
