@@ -32,7 +32,7 @@ def sheet_rows(
     session: Session,
     rounds: Sequence[ScoredRound],
     columns: Sequence[Standing],
-    brought_forward: Sequence[int] = (),
+    brought_forward: Sequence[int],
 ) -> list[SheetRow]:
     """The rounds that were played."""
     totals = [_total_of(column, brought_forward) for column in columns]
@@ -57,9 +57,7 @@ def was_played(session: Session, round: ScoredRound) -> bool:
     return bool(session.ended_at or round.number < session.last_round or round.record.wins)
 
 
-def session_chart(
-    session: Session, standings: Sequence[Standing], last: int, *, width: int = 300
-) -> Chart | None:
+def session_chart(session: Session, standings: Sequence[Standing], last: int) -> Chart | None:
     """Totals up to round `last`, sampled so that a long night costs no more than a short one."""
     if not last or not standings:
         return None
@@ -75,7 +73,7 @@ def session_chart(
         Series(one.player.name, one.place, [*(_total_of(one, row) for row in totals), one.points])
         for one in standings
     ]
-    return line_chart(series, (_("Start"), _("Round %(number)s") % {"number": last}), width=width)
+    return line_chart(series, (_("Start"), _("Round %(number)s") % {"number": last}))
 
 
 def last_played(session: Session) -> int:
