@@ -14,6 +14,7 @@ from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from . import open_files
+from .turns import Turns
 from .wsgi import application
 
 THREADS = 8
@@ -99,4 +100,5 @@ def create(listening: socket.socket) -> Any:
         **(proxy if settings.BEHIND_HTTPS else {}),
     )
     server.channel_class = _Connection
+    server.add_task = Turns(server.add_task).add
     return server

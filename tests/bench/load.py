@@ -4,6 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from statistics import median, quantiles
+from threading import Lock
 
 from .client import Browser, Table, WrongReply
 from .report import Figure, ratio
@@ -19,7 +20,7 @@ def crowd(site, count, *, level):
     """`level` says whether the limits are a "must" or an "aim" for this many tables."""
     chance = Random(count)
     addresses = ask(site.home, "open_tables", count)
-    tables = [Table(site.browser.another(), paths["table"]) for paths in addresses]
+    tables = [Scorekeeper(site.browser, paths["table"], chance.random()) for paths in addresses]
     phones = [
         Phone(site.browser.origin, paths["watch"], table)
         for paths, table in zip(addresses, tables, strict=True)
@@ -34,13 +35,11 @@ def crowd(site, count, *, level):
         def repeat(action, every):
             return pool.submit(_repeat, action, every, chance.uniform(0, every), errors)
 
-        playing = [repeat(_winning_at(table, chance.random()), WIN_EVERY) for table in tables]
-        watching = [repeat(phone.poll, POLL_EVERY) for phone in phones]
-        # A scorekeeper's device polls too, on a connection of its own.
-        for table in tables:
-            repeat(_polling_at(table), POLL_EVERY)
+        playing = [repeat(table.win, WIN_EVERY) for table in tables]
+        polling = [repeat(device.poll, POLL_EVERY) for device in (*tables, *phones)]
     wins = [seconds for table in playing for seconds in table.result()]
-    redraws = sum(sum(phone.result()) for phone in watching)
+    redraws = sum(sum(device.result()) for device in polling)
+    delays = [seconds for phone in phones for seconds in phone.delays()]
     lost = abs(stored_before + len(wins) - ask(site.home, "stored_wins"))
     behind = sum(not phone.catches_up() for phone in phones)
 
@@ -51,41 +50,70 @@ def crowd(site, count, *, level):
     yield Figure(f"{count} tables: errors and lost wins", faults, "", measured=seen, **{level: 0})
     p95 = quantiles(wins, n=20)[-1]
     yield ratio(f"{count} tables: a win's p95 ÷ baseline", p95, bare, **{level: P95_LIMIT})
+    case, usual = f"{count} tables: from a save to a phone, p95", f"median {median(delays):.2f} s"
+    yield Figure(case, quantiles(delays, n=20)[-1], " s", aim=1, measured=usual)
+
+
+class Scorekeeper:
+    """As in `sync.js`, it has one request under way at a time."""
+
+    def __init__(self, browser, path, seed):
+        self.table, self.chance, self.turn = Table(browser.another(), path), Random(seed), Lock()
+        #: When each version of the session was saved.
+        self.saved_at = {}
+
+    @property
+    def version(self):
+        return _version(self.table.night["etag"])
+
+    def win(self):
+        """Its seconds, with any wait for a poll."""
+        start = time.perf_counter()
+        with self.turn:
+            self.table.win(self.chance)
+            self.saved_at[self.version] = time.perf_counter()
+        return time.perf_counter() - start
+
+    def poll(self):
+        with self.turn:
+            return bool(self.table.poll().text)
 
 
 class Phone:
     """An unpaired watcher."""
 
-    def __init__(self, origin, path, table):
-        self.browser, self.path, self.table = Browser(origin), f"{path}/news", table
+    def __init__(self, origin, path, scorekeeper):
+        self.browser, self.path, self.scorekeeper = Browser(origin), f"{path}/news", scorekeeper
         self.stamp = self.browser.get(path).stamp
+        self.shown_at = {}
 
     def poll(self):
         """Whether it was sent a new screen."""
         reply = self.browser.poll(self.path, self.stamp)
         if reply.text:
             self.stamp = reply.stamp
+            self.shown_at[_version(self.stamp)] = time.perf_counter()
         return bool(reply.text)
+
+    def delays(self):
+        """From each save to the first screen that had it. The last may come after the end."""
+        for version, saved_at in self.scorekeeper.saved_at.items():
+            if since := [at for shown, at in self.shown_at.items() if shown >= version]:
+                yield min(since) - saved_at
 
     def catches_up(self):
         self.poll()
-        # Both start with the session's version.
-        return self.stamp.split(".")[0] == self.table.night["etag"].split(".")[0]
+        return _version(self.stamp) == self.scorekeeper.version
+
+
+def _version(etag):
+    """The session's, with which every etag of it starts."""
+    return int(etag.split(".")[0])
 
 
 def _baseline(site):
     browser = site.browser.another()
     return median(browser.baseline().seconds for _ in range(200))
-
-
-def _winning_at(table, seed):
-    chance = Random(seed)
-    return lambda: table.win(chance)
-
-
-def _polling_at(table):
-    browser = table.browser.another()
-    return lambda: browser.poll(table.news, table.night["etag"], outcome="saved")
 
 
 def _repeat(action, every, delay, errors):

@@ -13,7 +13,7 @@ from .accounts import Account, accounts_of
 from .state import TabState
 from .tabs import TabPlan, balances_of, fresh_plan, plan_as_it_would_be, players_with_entries
 
-PlanOf = Callable[[Tab], TabPlan]
+PlanOf = Callable[[Tab, dict[Player, int]], TabPlan]
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class SessionResults:
     shown: list[PlayerTotal]
     balances: dict[Player, int]
     state: TabState
+    has_entries: bool
 
     @cached_property
     def rows(self) -> list[tuple[PlayerTotal, Account]]:
@@ -33,7 +34,7 @@ class SessionResults:
     @property
     def is_explained(self) -> bool:
         """Whether anything but play makes up a balance."""
-        return any(account.explanation for _total, account in self.rows)
+        return self.has_entries and any(account.explanation for _total, account in self.rows)
 
     @property
     def points(self) -> dict[Player, str]:
@@ -55,18 +56,21 @@ def session_results(session: Session, plan_of: PlanOf = plan_as_it_would_be) -> 
     for place, player in enumerate(balances, len(totals.players)):
         if balances[player] or player.pk in with_entries:
             shown[player] = totals.players.get(player.pk) or PlayerTotal(player, place)
-    plan = plan_of(tab) if tab.currency else _plan_in_points(session, totals)
+    plan = plan_of(tab, balances) if tab.currency else _plan_in_points(session, totals)
     state = TabState(tab, plan, list(shown))
-    return SessionResults(session, totals, ranked(shown.values()), balances, state)
+    return SessionResults(
+        session, totals, ranked(shown.values()), balances, state, bool(with_entries)
+    )
 
 
 def running_state(
     tab: Tab, plan_of: PlanOf = plan_as_it_would_be
 ) -> tuple[TabState, dict[Player, int]]:
     """With the balances that are not zero, whoever is owed most first."""
-    owed_most_first = sorted(balances_of(tab).items(), key=lambda item: -item[1])
+    everyones = balances_of(tab)
+    owed_most_first = sorted(everyones.items(), key=lambda item: -item[1])
     balances = {player: amount for player, amount in owed_most_first if amount}
-    return TabState(tab, plan_of(tab), list(balances)), balances
+    return TabState(tab, plan_of(tab, everyones), list(balances)), balances
 
 
 def _plan_in_points(session: Session, totals: SessionTotals) -> TabPlan:

@@ -135,9 +135,9 @@ def fresh_plan(balances: dict[Player, int]) -> TabPlan:
     return TabPlan(lines, settles_in_fewest(balances))
 
 
-def plan_as_it_would_be(tab: Tab) -> TabPlan:
+def plan_as_it_would_be(tab: Tab, balances: dict[Player, int] | None = None) -> TabPlan:
     """Without storing anything. A plan is repeatable, so this is the one that would be stored."""
-    balances = balances_of(tab)
+    balances = balances or balances_of(tab)
     return valid_plan(tab, balances) or fresh_plan(balances)
 
 

@@ -39,9 +39,9 @@ class PlanChanged(Stale):
     """The line is no longer in the plan, though its money may have moved."""
 
 
-def current_plan(tab: Tab) -> TabPlan:
-    """The tab's plan, worked out and stored when it is first wanted."""
-    if (plan := valid_plan(tab, balances_of(tab))) is not None:
+def current_plan(tab: Tab, balances: dict[Player, int] | None = None) -> TabPlan:
+    """The tab's plan, stored when it is first wanted. `balances` spares reading them again."""
+    if (plan := valid_plan(tab, balances or balances_of(tab))) is not None:
         return plan
     with transaction.atomic():
         # Look again under the lock: the tab may have been mid-write, or another reader first.
