@@ -23,9 +23,11 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 FIRST_RELEASE = "e03615f"
 SLOWDOWN, ROUND_TRIP_MS, WARM_UP, TAPS = 4, 400, 3, 21
 PAUSE_MS = 600
+#: A finger rests on the key. With no time between, the lift would wait for the press to be drawn.
+PRESS_MS = 100
 #: Sooner after the wins that made a table, it would ask whether a tap repeats one of them.
 SAME_ENTRY_SECONDS = 31
-#: From the click on a key to the end of the frame that has the new totals.
+#: From lifting the finger off a key to the end of the frame that has the new totals.
 TIME_THE_NEXT_TAP = """() => {
   const totals = () => [...document.querySelectorAll(".total")].map((b) => b.textContent).join();
   const before = totals();
@@ -36,11 +38,9 @@ TIME_THE_NEXT_TAP = """() => {
     new MutationObserver((_, observer) => {
       if (totals() === before) return;
       observer.disconnect();
-      requestAnimationFrame(() => {
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = () => resolve(performance.now() - tapped);
-        port2.postMessage(null);
-      });
+      // At this priority it runs before any work that the page has put off until after the frame.
+      const stop = () => resolve(performance.now() - tapped);
+      requestAnimationFrame(() => scheduler.postTask(stop, { priority: "user-blocking" }));
     }).observe(document.body, { subtree: true, childList: true, characterData: true });
   });
 }"""
@@ -111,7 +111,7 @@ class Screen:
         self.page.locator("button.seat.card").first.click()
         self.page.wait_for_timeout(PAUSE_MS)
         self.page.evaluate(TIME_THE_NEXT_TAP)
-        self.page.locator("#dialog .key[value='3']").click()
+        self.page.locator("#dialog .key[value='3']").click(delay=PRESS_MS)
         self.times.append(self.page.evaluate("window.shown") / 1000)
         self.slow_down(1)
         self.page.wait_for_timeout(PAUSE_MS)
