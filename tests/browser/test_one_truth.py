@@ -1,6 +1,7 @@
 """Several devices, on Wi-Fi that drops requests and replies."""
 
 import json
+import time
 
 from django.conf import settings
 from playwright.sync_api import expect
@@ -22,7 +23,7 @@ def cut_off(context):
 def share_watch_link(page):
     tap(page.locator("#more"))
     tap(page.locator("#share-watch"))
-    return page.locator("#watch-link").input_value()
+    return page.locator("#shared-link").input_value()
 
 
 def test_two_scorekeepers_enter_one_win_while_a_watcher_looks_on(open_page):
@@ -106,6 +107,17 @@ def test_two_tabs_share_one_queue(open_page):
         expect_saved(page)
         expect_totals(page, Mei="+8")
     assert Declaration.objects.count() == 2
+
+
+def test_a_repeated_win_is_questioned_though_the_other_devices_clock_is_slow(open_page):
+    session = start(play="single")
+    tablet, phone = open_page(), open_table(open_page, session)
+    tablet.clock.set_system_time(time.time() - 600)
+    tablet.goto(phone.url)
+    declare(tablet, "Mei", 3)
+    expect_totals(phone, Mei="+9")
+    declare(phone, "Mei", 3)
+    expect(phone.locator("#dialog")).to_contain_text("Is this another win?")
 
 
 def test_the_line_grows_more_insistent_as_days_pass(open_page):

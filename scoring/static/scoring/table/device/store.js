@@ -6,6 +6,12 @@ import { changed, read, readAll, remove, write } from "./storage.js";
 /** @type {Catalogue} */
 const NO_CATALOGUE = { players: [], recent: [], nights: [], asks_time_zone: false, etag: "" };
 
+/** How far the server's clock was ahead of this one, at its last reply. */
+let serverAheadMs = 0;
+
+/** Scorekeepers compare the times of their taps, so none goes by its own clock alone. */
+export const ledgerTime = () => Date.now() + serverAheadMs;
+
 /** @param {number} length */
 export function randomHex(length) {
   const bytes = crypto.getRandomValues(new Uint8Array(length / 2));
@@ -78,7 +84,7 @@ export function enqueue(uid, entry) {
     key: deviceMark() + randomHex(24),
     night: uid,
     follows: night?.head ?? null,
-    at: new Date().toISOString(),
+    at: new Date(ledgerTime()).toISOString(),
     order: Math.max(Date.now(), (queue().at(-1)?.order ?? 0) + 1),
   };
   const after = entry.on_server ? night : applyCommand(night, command);
@@ -103,6 +109,7 @@ function tableOf(night, after) {
  * @param {Map<string, string>} etags Of the snapshots that were held when it was asked for.
  */
 export function accept(reply, etags) {
+  serverAheadMs = Date.parse(reply.now) - Date.now();
   const landed = new Set(reply.landed);
   for (const night of reply.nights) {
     const unsent = queue(night.uid);

@@ -20,8 +20,6 @@ export const link = {
   inReach: null,
   /** The server's own reason for not taking the queue. */
   problem: "",
-  /** How far the server's clock is ahead of this one. */
-  clockMs: 0,
   /** The night on screen, or "" where all of them are. */
   following: "",
   /** The last night that the server was asked for by name, and answered about. */
@@ -114,7 +112,6 @@ async function exchange() {
 /** @param {Reply} reply @param {Command[]} sent @param {Map<string, string>} etags */
 function take(reply, sent, etags) {
   keepStartPage(reply.page);
-  link.clockMs = Date.parse(reply.now) - Date.now();
   for (const { night } of sent) {
     link.conflicts.delete(night);
     decisions.delete(night);

@@ -2,8 +2,8 @@
 // is questioned.
 import { dialog } from "../../js/dialog.js";
 import { hideNotice, showNotice } from "../../js/notice.js";
-import { deviceMark, enqueue, nightOf } from "../device/store.js";
-import { link, sync } from "../device/sync.js";
+import { deviceMark, enqueue, ledgerTime, nightOf } from "../device/store.js";
+import { sync } from "../device/sync.js";
 import { describe } from "../drawing/board.js";
 import { say } from "../drawing/fill.js";
 import { same } from "../night/edits.js";
@@ -44,8 +44,7 @@ export function enter(entry) {
 }
 
 /** @param {Step} step */
-const secondsSince = ({ at = "" }) =>
-  Math.round((Date.now() + link.clockMs - Date.parse(at)) / 1000);
+const secondsSince = ({ at = "" }) => Math.round((ledgerTime() - Date.parse(at)) / 1000);
 
 /** @param {Board} board @param {Entry} entry */
 function enteredElsewhere({ night }, entry) {

@@ -25,7 +25,7 @@ function standing() {
     };
   }
   const taps = say("taps-to-send", { count: unsent.length });
-  const age = Date.now() - Date.parse(unsent[0].at);
+  const age = Date.now() - unsent[0].order;
   if (link.inReach && age < SENDING_MS && !link.conflicts.size)
     return { status: say("sending"), mood: "kept" };
   if (!isSafe()) return { status: taps, mood: "urgent" };
