@@ -117,7 +117,11 @@ def test_a_night_cannot_be_dated_2569_and_one_that_is_holds_nothing(client):
     assert "Buddhist calendar" in reply.text
 
     ahead = started(night(), 2569, 3, 14)
-    assert listed(client) == [ahead.pk, real.pk]
+    assert listed(client) == [real.pk]
+    apart = client.get(reverse("history")).text.partition("Dated in the future")[2]
+    assert reverse("session", args=[ahead.pk]) in apart
+    assert f"session-{ahead.pk}" not in client.get(reverse("home-ledger")).text
+    assert listed(client, last="2569-12-31") == [ahead.pk, real.pk]
     assert listed(client, first=f"{real.started_at.year}-01-01") == [real.pk]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from scoring.core.parsing.dates import horizon
 from scoring.core.periods import Period
 from scoring.core.standings import SessionTotals, latest_seats, totals_of_each
 from scoring.games.registry import game_of
@@ -28,16 +29,24 @@ def newest_session_id() -> int:
     return Session.objects.order_by("pk").values_list("pk", flat=True).last() or 0
 
 
+def dated_ahead() -> QuerySet[Session]:
+    """By mistake, as with a Buddhist year. They would stand before every real night."""
+    return newest_first().filter(started_at__gte=horizon())
+
+
 def open_sessions(*, after: int = 0) -> list[Summary]:
     return summarise(newest_first().filter(ended_at=None, voided=False)[after:])
 
 
 def past_sessions(count: int) -> list[Summary]:
-    return summarise(newest_first().filter(ended_at__isnull=False, voided=False)[:count])
+    ended = newest_first().filter(ended_at__isnull=False, voided=False)
+    return summarise(ended.filter(started_at__lt=horizon())[:count])
 
 
 def find_sessions(period: Period, player: Player | None, *, owed: bool) -> QuerySet[Session]:
     sessions = newest_first().filter(period.covers("started_at"))
+    if not period.last:
+        sessions = sessions.filter(started_at__lt=horizon())
     # An import that was taken back would leave a year of voided nights among the real ones.
     taken_back = ImportedPart.objects.filter(sheet_import__taken_back_at__isnull=False)
     sessions = sessions.exclude(Exists(taken_back.filter(session=OuterRef("pk"))), voided=True)

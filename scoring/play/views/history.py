@@ -14,7 +14,7 @@ from scoring.money.selectors.results import session_results
 from scoring.money.selectors.tabs import changes_on, entries_on
 from scoring.play.forms.history import HistoryForm
 from scoring.play.selectors.history import log_lines
-from scoring.play.selectors.sessions import find_sessions, summarise
+from scoring.play.selectors.sessions import dated_ahead, find_sessions, summarise
 from scoring.play.selectors.sheet import rounds_on_sheet, sheet_rows
 
 SESSIONS_ON_A_PAGE = 18
@@ -30,7 +30,13 @@ def history(request: HttpRequest) -> HttpResponse:
     period = form.period(ledger.zone)
     found = find_sessions(period, form.cleaned_data.get("player"), owed=form.cleaned_data["owed"])
     page = page_of(request, found, SESSIONS_ON_A_PAGE)
-    context = {"form": form, "ledger": ledger, "page": page, "summaries": summarise(page.items)}
+    context = {
+        "form": form,
+        "ledger": ledger,
+        "page": page,
+        "summaries": summarise(page.items),
+        "dated_ahead": [] if period.last else dated_ahead()[:SESSIONS_ON_A_PAGE],
+    }
     return TemplateResponse(request, "play/history/list.html", context)
 
 
