@@ -66,7 +66,7 @@ def full_screens():
         ("other-terms", at_pad, "#terms", "#other-terms"),
         ("more", at_table, "#more"),
         ("seats", at_table, "#seats"),
-        ("watch-link", at_table, "#more", "#share-watch", "#watch-link"),
+        ("watch-link", at_table, "#more", "#share-watch", "#shared-link"),
         ("watch", reverse("watch", args=[token])),
         ("watch-tv", reverse("watch", args=[token]) + "?tv"),
         ("leaving", f"{reverse('settle', args=[table.pk])}?leaving={who}"),

@@ -209,7 +209,7 @@ def test_a_raised_stake_and_new_rules_at_round_10_stay_one_night(open_page):
     tap(page.locator("#more"))
     tap(page.locator("#share-watch"))
     watcher = open_page(paired=False)
-    watcher.goto(page.locator("#watch-link").input_value())
+    watcher.goto(page.locator("#shared-link").input_value())
     page.keyboard.press("Escape")
     page.keyboard.type("11" * 8 + "31")
     tap(page.locator("#terms"))

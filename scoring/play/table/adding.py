@@ -28,11 +28,12 @@ from .commands import (
 )
 from .stories import stands_for
 
+_SESSIONS = Session.objects.select_related("tab")
 _OTHER_CURRENCY = _("The session’s currency has changed since this was entered.")
 
 
 def session_of(uid: str) -> Session | None:
-    return Session.objects.select_related("tab").filter(uid=uid).first()
+    return _SESSIONS.filter(uid=uid).first()
 
 
 def _unit(terms: TermsRecord, currency: str) -> tuple[str, str]:
@@ -158,4 +159,4 @@ class Adding:
         return {"write": self._write(command), "session_id": session.pk}
 
     def _session(self, command: Command) -> Session:
-        return Session.objects.select_related("tab").get(uid=command.night)
+        return _SESSIONS.get(uid=command.night)

@@ -61,7 +61,7 @@ def share_link(request: HttpRequest, session_id: int) -> HttpResponse:
     if session.watch_token is None:
         raise Http404
     path = reverse("watch", args=[session.watch_token])
-    context = {"session": session, "path": path, "link": origin_for_others(request) + path}
+    context = {"path": path, "address": origin_for_others(request) + path}
     return render(request, "play/watch/share.html", context)
 
 
