@@ -6,7 +6,7 @@ PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.1
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 # More than there are cores, since the tests in a browser spend much of their time waiting.
-WORKERS ?= $(shell $(BIN)/python -c 'import os; print(min(os.cpu_count() + 2, 8))')
+WORKERS ?= $(shell $(BIN)/python -c 'import os; print(min(os.cpu_count() + 1, 8))')
 PYTEST = $(BIN)/python -m pytest --numprocesses $(WORKERS) --dist worksteal
 CATALOGUES := $(patsubst %.po,%.mo,$(wildcard scoring/locale/*/LC_MESSAGES/*.po))
 STATIC_FILES := $(shell find bitledger/static scoring/static -type f)

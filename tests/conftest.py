@@ -1,4 +1,5 @@
 import gc
+import shutil
 
 import hypothesis
 import pytest
@@ -7,6 +8,7 @@ from django.test import Client
 from django.utils import translation
 
 from bitledger.access import devices
+from tests import processes
 
 # By default, much of a run goes into searching the collected tests for garbage.
 gc.set_threshold(50_000)
@@ -31,6 +33,19 @@ def _isolated(db, monkeypatch):
     monkeypatch.delenv("BITLEDGER_DATABASE_URL", raising=False)
     yield
     translation.deactivate()  # A request leaves its language active.
+
+
+@pytest.fixture(scope="session")
+def _migrated_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("migrated")
+    assert processes.run(home, "migrate").returncode == 0
+    return home
+
+
+@pytest.fixture
+def ready_home(_migrated_home, tmp_path):
+    """A data folder with an empty ledger, which spares a command the migrations."""
+    return shutil.copytree(_migrated_home, tmp_path / "ready")
 
 
 @pytest.fixture

@@ -15,6 +15,8 @@ from bitledger.settings import *  # noqa: E402, F403
 from bitledger.settings import DATA_FOLDER, DATABASES  # noqa: E402
 
 OTHER_HOSTS = ["testserver", "table.test"]
+# Otherwise every test's client would first read all the static files.
+WHITENOISE_AUTOREFRESH = True
 
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that threads lock each other out as they do in real use.

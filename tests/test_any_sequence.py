@@ -37,6 +37,7 @@ from scoring.money.services.payments import Handover
 from scoring.play.services import corrections, seating, sessions, steps, undo
 from scoring.rules import HouseRules, score_round
 from tests import factories
+from tests.depth import scaled
 from tests.state import state_of
 
 NAMES = [*factories.FOUR, "Bopha", "Jun"]
@@ -336,4 +337,5 @@ class Night(RuleBasedStateMachine):
 
 
 def test_any_sequence_of_play_corrections_and_money_keeps_the_books():
-    run_state_machine_as_test(Night, settings=settings(max_examples=12, stateful_step_count=25))
+    sample = settings(max_examples=scaled(12), stateful_step_count=25)
+    run_state_machine_as_test(Night, settings=sample)

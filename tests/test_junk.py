@@ -1,11 +1,10 @@
 """Junk in any one place of a valid request or file gives no server error, and spoils no total.
 
-JUNK_DEPTH multiplies the tries, and draws other ones. 400 tries every value in every field.
+DEPTH multiplies the tries, and draws other ones. 1600 tries every value in every field.
 """
 
 import gzip
 import json
-import os
 import random
 from contextlib import suppress
 from copy import deepcopy
@@ -28,6 +27,7 @@ from scoring.exchange.sessions.score_sheet import ScoreSheet
 from scoring.exchange.sources import sources_in
 from scoring.models import Change, Session
 from scoring.money.qr.codes import read_qr
+from tests.depth import DEPTH, FULL
 from tests.device import Queue
 from tests.exchange.ledgers import FIXTURES, backed_up, start_afresh
 from tests.exchange.test_backup import assert_refused_without_harm, edited
@@ -37,7 +37,6 @@ from tests.junk.visits import HEADERS, Visit, fault_in, places_read
 from tests.junk.world import World, picture
 from tests.site.test_routes import ROUTES
 
-DEPTH = int(os.environ.get("JUNK_DEPTH", "1"))
 SHARES = 4
 #: Refused in every scene: nothing has been undone, and there is no Start button.
 REFUSED = {"redo", "pair-without-code"}
@@ -58,7 +57,7 @@ class Trial:
         return self._client
 
     def some(self, values, times=1):
-        count = int(DEPTH * times + self.dice.random())
+        count = int(DEPTH / FULL * times + self.dice.random())
         return self.dice.sample(values, min(count, len(values)))
 
     def attempt(self, what, action, pages):

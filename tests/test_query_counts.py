@@ -32,15 +32,23 @@ SCREENS = {
 }
 
 
-@pytest.fixture(params=[1, 12], ids=["a small ledger", "a larger ledger"])
-def table(request):
+@pytest.fixture
+def size():
+    return 1
+
+
+at_two_sizes = pytest.mark.parametrize("size", [1, 12], ids=["a small ledger", "a larger ledger"])
+
+
+@pytest.fixture
+def table(size):
     """An open table. Nights, players, entries and its own rounds all grow; the counts must not."""
-    for number in range(request.param):
+    for number in range(size):
         night = factories.night((*factories.FOUR[:3], f"Guest {number}"))
         payments.pay_line(write=Write(), line_id=payments.current_plan(night.tab).lines[0].pk)
         adjustments.carry(write=Write(), tab_id=night.tab_id)
     table = factories.start()
-    for name in factories.FOUR[:3] * request.param:
+    for name in factories.FOUR[:3] * size:
         factories.win(table, name, 3)
     sessions.set_watch_link(write=Write(), session_id=table.pk, on=True)
     return factories.fresh(table)
@@ -71,6 +79,7 @@ def polling(client, path):
     return lambda **headers: client.get(path, headers={"Bitledger-Seen": stamp, **headers})
 
 
+@at_two_sizes
 def test_each_main_screen_stays_under_its_ceiling(client, table):
     counts = {}
     for screen in SCREENS:
@@ -80,6 +89,7 @@ def test_each_main_screen_stays_under_its_ceiling(client, table):
     assert {screen: count for screen, count in counts.items() if count > SCREENS[screen]} == {}
 
 
+@at_two_sizes
 def test_a_win_stays_under_its_ceiling(client, table):
     counts, queue = [], queue_at(client, table)
     for name in factories.FOUR[:3]:

@@ -19,7 +19,7 @@ from .report import Figure, ratio
 from .timings import QUEUED
 from .worker import ask
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chromium-headless-shell")
 FIRST_RELEASE = "e03615f"
 SLOWDOWN, ROUND_TRIP_MS, WARM_UP, TAPS = 4, 400, 3, 21
 PAUSE_MS = 600

@@ -11,20 +11,37 @@ from playwright.sync_api import expect, sync_playwright
 from bitledger.access import devices
 
 HOST = "table.test"
-COMMANDS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
+#: The first has no windows to draw, and is much the quickest.
+COMMANDS = [
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+]
 PLACES = [
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 ]
+#: The address bar's pop-ups take a second of each test. This list replaces Playwright's own.
+FEATURES_OFF = [
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"),
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding", "MediaRouter"),
+    *("OptimizationHints", "NetworkTimeServiceQuerying", "PreconnectToSearch", "AimEnabled"),
+]
 FLAGS = [
+    f"--disable-features={','.join(FEATURES_OFF)}",
     f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP *.* ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-proxy-server",
     "--disable-gpu",
+    "--in-process-gpu",
 ]
 NO_BROWSER = (
     "No Chromium or Chrome was found, so the browser tests cannot run. Install either "
-    "(on Debian: apt install chromium), or run: .venv/bin/playwright install chromium"
+    "(on Debian: apt install chromium-headless-shell), or run: "
+    ".venv/bin/playwright install chromium"
 )
 REPORT_VIOLATIONS = """
 document.addEventListener("securitypolicyviolation", (event) => {

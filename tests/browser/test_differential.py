@@ -1,7 +1,6 @@
 """Random nights go through the device's scorer and the server, which must agree after each step."""
 
 import json
-import os
 import random
 from collections import Counter
 
@@ -19,6 +18,7 @@ from scoring.games.rounds import stored_rounds
 from scoring.models import Session
 from scoring.rules import HouseRules
 from scoring.rules.house import CHOICES
+from tests.depth import scaled
 from tests.device import Queue
 from tests.play.syncing import post
 
@@ -133,7 +133,7 @@ def page(open_page):
     return page
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 2))))
+@pytest.mark.parametrize("seed", range(scaled(3)))
 def test_the_device_and_the_server_agree_after_every_command(page, client, seed):
     chance, queue, night, taken = random.Random(seed), Queue(), None, Counter()
     queue.start(NAMES[:4], random_terms(chance), bench=NAMES[4:5])

@@ -10,16 +10,16 @@ from tests.stress.tablet import Tablet
 from .player import declare, expect_saved, expect_totals
 
 
-def test_a_tap_stays_unsaved_with_the_cause_until_the_database_is_back(open_page, tmp_path):
-    with serving(tmp_path) as server:
+def test_a_tap_stays_unsaved_with_the_cause_until_the_database_is_back(open_page, ready_home):
+    with serving(ready_home) as server:
         table = Table(tablet := Tablet(server))
         page = open_page(paired=False)
         page.goto(server.link)
         page.goto(f"{server.origin}{table.path}table/")
         expect_totals(page, Mei="0")
-        file = tmp_path / "ledger.sqlite3"
+        file = ready_home / "ledger.sqlite3"
 
-        aside = file.rename(tmp_path / "aside")
+        aside = file.rename(ready_home / "aside")
         declare(page, "Mei", 3)
         expect(page.locator("#status")).to_contain_text("1 tap to send")
         expect(page.locator(".alert")).to_contain_text(str(failures.UNREACHABLE))

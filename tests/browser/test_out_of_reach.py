@@ -29,8 +29,8 @@ def host():
 
 
 @pytest.fixture
-def laptop(tmp_path, host):
-    with closing(Laptop(tmp_path / "laptop", host)) as laptop:
+def laptop(ready_home, host):
+    with closing(Laptop(ready_home, host)) as laptop:
         laptop.start()
         yield laptop
 

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scoring.learn.views import practice
+from tests.depth import sampled
 
 PAST_A_DOUBLE_TAP_MS = 380
 
@@ -22,7 +23,7 @@ def follow_the_hint(page):
     page.wait_for_timeout(PAST_A_DOUBLE_TAP_MS)
 
 
-@pytest.mark.parametrize("size", [(1024, 768), (390, 844)], ids=["tablet", "phone"])
+@pytest.mark.parametrize("size", sampled([(390, 844), (1024, 768)]), ids=str)
 def test_a_newcomer_plays_a_deal_to_its_end_through_reloads(open_page, size):
     page = open_page(size=size, paired=False)
     page.goto("/practice/")

@@ -5,12 +5,13 @@ from scoring.core.writes import Write
 from scoring.models import Balance, Declaration, Round, Score, Session, Standing, Terms
 from scoring.money.services import adjustments
 from tests import factories
+from tests.depth import scaled
 from tests.exchange.ledgers import figures, live_through
 
 MEI = {"player__name": "Mei"}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(scaled(3)))
 def test_a_ledger_that_was_only_played_in_passes(command, seed):
     live_through(seed)
 

@@ -20,6 +20,7 @@ from scoring.money.services import entries, settings
 from scoring.play.selectors.history import log_lines
 from scoring.play.services import steps, undo
 from tests import factories
+from tests.depth import scaled
 
 from .ledgers import FIXTURES, backed_up, every_row, live_through, start_afresh
 
@@ -50,7 +51,7 @@ def backup():
     return made
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(scaled(6)))
 def test_backup_then_restore_changes_nothing(seed):
     live_through(seed)
     before, backup = every_row(), backed_up()

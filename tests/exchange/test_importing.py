@@ -17,6 +17,7 @@ from scoring.money.services import adjustments, payments
 from scoring.players import merging
 from scoring.players import services as players
 from tests import factories
+from tests.depth import scaled
 from tests.money.steps import pay, void
 
 from .ledgers import (
@@ -41,7 +42,7 @@ def without_id(data):
     return json.dumps(json.loads(data) | {"id": None}).encode()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(scaled(12)))
 def test_export_then_import_keeps_every_score_and_session_payment(seed):
     live_through(seed, carries=False)
     before, files = figures(), [exported(one) for one in Session.objects.order_by("pk")]

@@ -15,6 +15,7 @@ from scoring.exchange.sessions.score_sheet import ScoreSheet
 from scoring.exchange.sessions.writer import write_session
 from scoring.games.make_ten.facts import make_ten_terms
 from scoring.rules import HouseRules
+from tests.depth import scaled
 
 from .ledgers import FIXTURES, HAND, WINS, session_file
 
@@ -226,7 +227,8 @@ def test_a_file_that_is_not_sound_json_is_refused_with_its_cause(data, cause):
 
 def test_the_fullest_session_is_read_and_one_more_round_is_not():
     wins = [{"player": name, "red": 5, "cards": HAND.split()} for name in "ABCD"]
-    full = [{"seats": list("ABCDE"), "dealer": "A", "wins": wins}] * 5000
+    full = [{"seats": list("ABCDE"), "dealer": "A", "wins": wins}] * min(scaled(5000), 5000)
+    full += [{"wins": []}] * (5000 - len(full))
     players = list("ABCDEFGHIJKLMNOPQRST")
     still_open = session_file(players=players, rounds=[*full, {"wins": [], "unfinished": True}])
 
@@ -278,7 +280,7 @@ JUNK = st.recursive(
 )
 
 
-@settings(max_examples=25)
+@settings(max_examples=scaled(25))
 @given(JUNK)
 def test_junk_anywhere_is_refused_or_else_read_and_written_faithfully(junk):
     document = json.loads((FIXTURES / "session-1.json").read_bytes())

@@ -1,6 +1,7 @@
 """Pictures of payment codes, as phones take them."""
 
 import io
+from functools import cache
 
 import segno
 import zxingcpp
@@ -19,13 +20,14 @@ def khqr(name="SOPHEA", currency="116"):
 KHQR = khqr()
 
 
+@cache
 def screenshot(*contents, format="PNG", **options):
     """A bank's app, with a small code for each of `contents`."""
     screen = Image.new("RGB", (1170, 2532), "#c8102e")
     for place, content in enumerate(contents):
         segno.make_qr(content, **options).save(code := io.BytesIO(), "png", scale=6)
         screen.paste(Image.open(code), (400, 500 + 700 * place))
-    screen.save(file := io.BytesIO(), format)
+    screen.save(file := io.BytesIO(), format, compress_level=1)
     return file.getvalue()
 
 

@@ -2,12 +2,14 @@
 
 import pytest
 
+from tests.depth import sampled
+
 from . import ledger
 from .fixture import recorded, waiting_taps
 from .pages import rows_in, says
 
 
-@pytest.mark.parametrize("name", waiting_taps())
+@pytest.mark.parametrize("name", sampled(waiting_taps()))
 def test_a_waiting_tap_gets_the_same_answer_and_has_the_same_effect(tablet, name):
     tap = waiting_taps()[name]
 

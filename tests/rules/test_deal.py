@@ -19,6 +19,7 @@ from scoring.rules import (
 from scoring.rules.computer import choose, play_on
 from scoring.rules.deal import Action, Deal, IllegalMove, Move, shuffled
 from scoring.rules.practice import PERSON, Practice
+from tests.depth import scaled
 
 from .strategies import house_rules
 
@@ -50,7 +51,7 @@ def played(deal, *moves):
 
 
 @pytest.mark.parametrize("size", [2, 3, 4, 5])
-@settings(derandomize=True, deadline=None, database=None, max_examples=60)
+@settings(derandomize=True, deadline=None, database=None, max_examples=scaled(60))
 @given(rules=house_rules, seed=st.integers(0, 10**6), sensible=st.booleans())
 def test_a_deal_ends_keeps_all_52_cards_and_gives_a_round_that_scores(size, rules, seed, sensible):
     chance = Random(seed)

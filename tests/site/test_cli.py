@@ -71,10 +71,10 @@ def test_a_bad_port_is_explained(home, port):
     assert "0 to 65535" in complaint(run(home, "serve", "--port", port), 2)
 
 
-def test_a_taken_port_is_explained(home):
+def test_a_taken_port_is_explained(ready_home):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        result = run(home, "--host", "127.0.0.1", "--port", port)
+        result = run(ready_home, "--host", "127.0.0.1", "--port", port)
     assert f"Port {port} is already in use" in complaint(result)
 
 

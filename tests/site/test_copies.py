@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -88,12 +89,18 @@ def test_a_copy_that_fails_does_not_stop_the_game(client, ledger):
     assert client.get("/devices/").status_code == 200
 
 
-@pytest.fixture
-def older(home):
-    """A ledger with a migration still to come."""
+@pytest.fixture(scope="module")
+def _older_home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("older")
     assert run(home, "migrate", "scoring").returncode == 0
     assert not (home / "copies").exists()
-    return home / "ledger.sqlite3"
+    return home
+
+
+@pytest.fixture
+def older(_older_home, home):
+    """A ledger with a migration still to come."""
+    return shutil.copytree(_older_home, home) / "ledger.sqlite3"
 
 
 @pytest.mark.parametrize("command", ["pair", "migrate"])

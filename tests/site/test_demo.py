@@ -63,9 +63,12 @@ def test_the_nights_are_written_as_files_and_the_users_ledger_is_untouched(tmp_p
 def test_the_demo_serves_a_ledger_that_is_gone_when_it_stops(tmp_path):
     home, scratch = tmp_path / "home", tmp_path / "scratch"
     scratch.mkdir()
-    with processes.serving(home, command=("demo", "--no-browser"), TMPDIR=str(scratch)) as server:
+    variables = {"TMPDIR": str(scratch), "BITLEDGER_DATABASE_URL": "junk"}
+    with processes.serving(home, command=("demo", "--no-browser"), **variables) as server:
+        (tablet := processes.Visitor(server.origin)).get(server.link)
+        assert tablet.get("/history/").status == 200
         assert "To repeat them: --seed" in server.output
-        assert list(scratch.iterdir())
+        assert list(scratch.glob("*/ledger.sqlite3"))
         assert server.stop() == 0
     assert not list(scratch.iterdir())
     assert not home.exists()

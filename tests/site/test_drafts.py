@@ -47,19 +47,21 @@ def test_a_spreadsheet_that_is_open_elsewhere_is_named_and_kept(monkeypatch, tmp
     assert {file: file.read_text() for file in tmp_path.iterdir()} == {sheet: "as it was"}
 
 
-def test_a_killed_backup_leaves_no_snapshot_and_the_next_removes_its_draft(home, tmp_path):
+def test_a_killed_backup_leaves_no_snapshot_and_the_next_removes_its_draft(ready_home, tmp_path):
     (temporary := tmp_path / "temporary").mkdir()
     (folder := tmp_path / "backups").mkdir()
     (theirs := folder / ".film.partial").write_text("another program's")
     backup = folder / "night.bitledger"
     options = {"TMPDIR": str(temporary), "PYTHONPATH": str(Path(__file__).parents[2])}
 
-    killed = run(home, "backup", backup, program=[sys.executable, "-c", KILLED_HALFWAY], **options)
+    killed = run(
+        ready_home, "backup", backup, program=[sys.executable, "-c", KILLED_HALFWAY], **options
+    )
     assert killed.returncode == -signal.SIGKILL, killed.stderr
     assert not list(temporary.iterdir())
     assert len(list(folder.iterdir())) == 2
 
-    assert run(home, "backup", backup).returncode == 0
+    assert run(ready_home, "backup", backup).returncode == 0
     assert set(folder.iterdir()) == {theirs, backup}
 
 
@@ -69,7 +71,7 @@ def test_an_export_clears_what_a_killed_one_left(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_name_in_any_script_is_exported_where_file_names_are_ascii(home, tmp_path):
+def test_a_name_in_any_script_is_exported_where_file_names_are_ascii(ready_home, tmp_path):
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     folder = tmp_path / "soirées"
     for command in (
@@ -77,6 +79,6 @@ def test_a_name_in_any_script_is_exported_where_file_names_are_ascii(home, tmp_p
         ("export", folder),
         ("import", folder),
     ):
-        done = run(home, *command, **ascii_only)
+        done = run(ready_home, *command, **ascii_only)
         assert done.returncode == 0, done.stderr
     assert [file.name for file in folder.iterdir()] == ["2026-04-14-session-1-ចូលឆ្នាំ 新年.json"]

@@ -1,11 +1,12 @@
 """Deny by default: every route, with every method, as a stranger, a watcher and a scorekeeper."""
 
+from copy import deepcopy
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from itertools import product
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.urls import Resolver404, URLResolver, get_resolver, resolve
 from django.utils.regex_helper import normalize
@@ -105,9 +106,8 @@ def outsider(request, stranger):
     return stranger, [token]
 
 
-def visits(client, routes, *values):
-    for route, method in product(routes, METHODS):
-        path = route.path(*values)
+def visits(client, routes, *values, methods=METHODS):
+    for path, method in product([route.path(*values) for route in routes], methods):
         yield f"{method} {path}", client.generic(method, path)
 
 
@@ -131,8 +131,9 @@ def test_only_the_listed_routes_are_marked_public():
 
 def test_an_outsider_gets_the_pairing_page_before_any_query(outsider, secret_night):
     client, known = outsider
+    methods = ["GET", "POST"] if known else METHODS  # A link makes no other kind of visitor.
     with CaptureQueriesContext(connection) as queries:
-        for visit, response in visits(client, PRIVATE, *known, secret_night.pk):
+        for visit, response in visits(client, PRIVATE, *known, secret_night.pk, methods=methods):
             assert response.status_code == 403, visit
             assert shows_pairing_page(response), visit
             assert not secrets_in(response, secret_night), visit
@@ -147,13 +148,17 @@ def test_no_open_route_shows_an_outsider_a_player_or_a_token(outsider, secret_ni
         assert not secrets_in(response, secret_night), visit
 
 
-@pytest.mark.parametrize("route", PRIVATE, ids=lambda route: route.name)
-def test_a_scorekeeper_gets_past_the_gate_and_no_server_error(route, paired_client, secret_night):
-    for method in METHODS:
-        response = paired_client().generic(method, route.path(secret_night.pk))
-        response.getvalue()
-        assert response.status_code < 500, method
-        assert not shows_pairing_page(response), method
+def test_a_scorekeeper_gets_past_the_gate_and_no_server_error(client, secret_night):
+    cookies = client.cookies
+    for path, method in product([route.path(secret_night.pk) for route in PRIVATE], METHODS):
+        # Each starts afresh, since a visit can end the night or revoke this device.
+        client.cookies = deepcopy(cookies)
+        with transaction.atomic():
+            response = client.generic(method, path)
+            response.getvalue()
+            transaction.set_rollback(True)
+        assert response.status_code < 500, (method, path)
+        assert not shows_pairing_page(response), (method, path)
 
 
 def test_every_post_needs_the_csrf_token(paired_client):

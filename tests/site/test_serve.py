@@ -53,29 +53,29 @@ def test_every_way_to_get_a_code_works_and_none_is_logged(home):
     assert "Traceback" not in server.output
 
 
-def test_a_restart_keeps_devices_and_voids_the_unused_code(home):
-    with serving(home) as first:
+def test_a_restart_keeps_devices_and_voids_the_unused_code(ready_home):
+    with serving(ready_home) as first:
         first.type("\n")
         tablet = paired(first.next_link())
         assert first.stop(signal.SIGTERM) == 0
-    with serving(home, port=urlsplit(first.origin).port):
+    with serving(ready_home, port=urlsplit(first.origin).port):
         assert is_paired(tablet)
         assert not is_paired(paired(first.link))
 
 
-def test_the_browser_is_opened_on_a_link_of_its_own(home, tmp_path):
+def test_the_browser_is_opened_on_a_link_of_its_own(ready_home, tmp_path):
     opened = tmp_path / "opened"
     os.mkfifo(opened)
     browser = f"sh -c 'echo %s > {opened}'"
-    with serving(home, command=["serve"], BROWSER=browser) as server:
+    with serving(ready_home, command=["serve"], BROWSER=browser) as server:
         link = opened.read_text().strip()
         assert link != server.link
         assert is_paired(paired(link))
 
 
-def test_the_server_names_each_fault_of_its_file_and_recovers(home):
-    with serving(home) as server:
-        tablet, file = paired(server.link), home / "ledger.sqlite3"
+def test_the_server_names_each_fault_of_its_file_and_recovers(ready_home):
+    with serving(ready_home) as server:
+        tablet, file = paired(server.link), ready_home / "ledger.sqlite3"
         with closing(sqlite3.connect(file)) as other:
             other.execute("BEGIN IMMEDIATE")
             locked = tablet.post("/devices/code/", headers=HTMX)
@@ -93,10 +93,10 @@ def test_the_server_names_each_fault_of_its_file_and_recovers(home):
     assert "Traceback" not in server.output
 
 
-def test_behind_https_cookies_are_secure_and_guesses_count_for_each_visitor(home):
+def test_behind_https_cookies_are_secure_and_guesses_count_for_each_visitor(ready_home):
     port = free_port()
     with (
-        serving(home, port=port, BITLEDGER_URL="https://cards.example") as server,
+        serving(ready_home, port=port, BITLEDGER_URL="https://cards.example") as server,
         closing(HTTPConnection("127.0.0.1", port)) as proxy,
     ):
 
@@ -127,15 +127,6 @@ def test_runserver_has_the_start_button_unless_there_is_a_public_url(home, url, 
             with suppress(OSError):
                 page = Visitor(f"http://{address}").get("/devices/")
     assert ('id="start"' in page.text) == offered
-
-
-def test_the_demo_leaves_nothing_behind_and_ignores_the_real_ledger(home, tmp_path):
-    variables = {"TMPDIR": str(tmp_path), "BITLEDGER_DATABASE_URL": "junk"}
-    with serving(home, command=["demo", "--no-browser"], **variables) as server:
-        assert is_paired(paired(server.link))
-        assert list(tmp_path.glob("*/ledger.sqlite3"))
-        assert server.stop() == 0
-    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="needs PostgreSQL")

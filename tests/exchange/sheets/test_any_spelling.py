@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.models import Standing
+from tests.depth import scaled
 
 from .files import as_csv, as_xlsx
 
@@ -75,7 +76,7 @@ def as_sheet(nights, currency, chance):
     return as_csv(rows, chance.choice(",;\t"), encoding)
 
 
-@settings(max_examples=40)
+@settings(max_examples=scaled(40))
 @given(NIGHTS, st.sampled_from(["KHR", "USD"]), st.randoms(use_true_random=False))
 def test_any_nights_in_any_spelling_are_read_back(import_sheet, nights, currency, chance):
     expected = Counter()
