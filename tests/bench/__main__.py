@@ -17,7 +17,7 @@ import django
 
 from tests.processes import Server
 
-from . import commands, load, page, sheets, timings, upgrade
+from . import commands, growth, load, page, sheets, timings, upgrade
 from .client import Browser
 from .report import Figure, markdown
 from .worker import ask, serving
@@ -31,6 +31,8 @@ CASES = {
     "overload": lambda run: load.crowd(run.large, 50, level="aim"),
     "corrections": lambda run: timings.second_thoughts(run.large),
     "memory": lambda run: [_memory(run.large.server)],
+    "players": lambda run: growth.players_page(run.small),
+    "carry": lambda run: growth.carrying_all(run.small),
     "sheets": lambda run: sheets.at_ten_times(run.folder),
     "commands": lambda run: commands.at_ten_times(run.make_ledger, run.folder),
     "upgrade": lambda run: upgrade.from_the_first_release(run.folder),

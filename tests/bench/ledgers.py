@@ -18,6 +18,7 @@ from scoring.models import (
     Movement,
     Plan,
     PlanLine,
+    Player,
     Round,
     Score,
     Session,
@@ -33,6 +34,7 @@ from .baseline import Row
 
 REGULARS = ("Dara", "Sophea", "Mei", "Vuthy", "សុខា", "小明")
 GUESTS = ("Bopha", "Rithy", "Lina", "Chan", "វណ្ណា", "阿华", "Kosal", "Nary", "Wei", "Sam", "Piseth")
+SYLLABLES = ("so", "phea", "da", "ra", "vu", "thy", "mei", "li", "na", "chan", "bo", "ko", "sal")
 STAKES = (("KHR", 500), ("KHR", 1000), ("USD", 25))
 FIRST_NIGHT = datetime(2018, 1, 1, 12, tzinfo=UTC)
 NIGHTS, ROUNDS_A_NIGHT = 25, 40
@@ -111,6 +113,24 @@ def open_tables(count, round=25):
             {"table": reverse("table", args=[session.pk]), "watch": reverse("watch", args=[token])}
         )
     return addresses
+
+
+@transaction.atomic
+def add_players_up_to(count):
+    chance = Random(count)
+    while missing := count - Player.objects.count():
+        players_named("".join(chance.choices(SYLLABLES, k=4)).title() for _ in range(missing))
+
+
+@transaction.atomic
+def add_unpaid_nights(count):
+    chance, regulars = Random(6), players_named(REGULARS)
+    for _ in range(count):
+        players = chance.sample(regulars, 4)
+        seats = tuple(player.pk for player in players)
+        wins = tuple(WinRecord(seat, chance.randint(0, 8)) for seat in seats[:3])
+        played = RoundRecord(factories.terms(), seats, seats[0], wins)
+        sessions.create_session(players, [played], currency="KHR", ended_at=datetime.now(UTC))
 
 
 def stored_wins():

@@ -6,7 +6,7 @@ if sys.platform != "linux":
 
 from tests.postgresql import NOT_INSTALLED, find_programs
 
-from . import backups, crowd, faults, limits, races
+from . import backups, crowd, faults, limits, pictures, races
 from .databases import PostgreSQL, SQLite, disk
 from .server import Site
 
@@ -19,6 +19,9 @@ def stress(kind, *, kills, turns):
         yield "backups", backups.restore_swelling_ones(site)
         site.stop()
         site.start()  # Each trial of memory has a peak of its own.
+        yield "pictures", pictures.take_the_largest(site)
+        site.stop()
+        site.start()
         yield "race", races.race([site], turns=turns)
         yield "limits", limits.exceed(site, folder)
         yield "idle", crowd.play_among_idle_connections(site)
