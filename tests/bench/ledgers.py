@@ -119,7 +119,7 @@ def open_tables(count, round=25):
 def add_players_up_to(count):
     chance = Random(count)
     while missing := count - Player.objects.count():
-        players_named("".join(chance.choices(SYLLABLES, k=4)).title() for _ in range(missing))
+        players_named("".join(chance.choices(SYLLABLES, k=5)).title() for _ in range(missing))
 
 
 @transaction.atomic

@@ -50,9 +50,11 @@ def watch_for_faults(page, faults):
 def visit(page, address, taps):
     page.goto(address)
     for selector in taps:
+        # A tap would abort a preview that is still loading, which htmx logs as an error.
+        page.wait_for_function(IS_STILL)
         # Not a pointer's click, which would have to wait out the double-tap guard.
         page.locator(selector).first.dispatch_event("click")
-        page.wait_for_function(IS_STILL)
+    page.wait_for_function(IS_STILL)
     page.wait_for_load_state()
     page.wait_for_function(IS_STILL)
 
