@@ -172,13 +172,19 @@ def zipped(name, content):
     return file.getvalue()
 
 
+def gzipped_sheet():
+    """With a fixed time in its header, since the bytes decide what it is taken for."""
+    rows = "".join(f"2026-01-01,{points},-{points}\n" for points in range(200))
+    return gzip.compress(f"Date,A,B\n{rows}".encode(), mtime=0)
+
+
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
         (lambda: b"", "is empty"),
         (lambda: b"%PDF-1.4\n\xe2\xe3", "looks like a PDF. Import takes"),
         (lambda: b"\x89PNG\r\n\x1a\n" + bytes(40), "looks like a picture"),
-        (lambda: gzip.compress(b"anything"), "neither text nor a workbook"),
+        (gzipped_sheet, "neither text nor a workbook"),
         (lambda: zipped("word/document.xml", "<w/>"), "document of another kind"),
         (lambda: b"<html><p>Hello</p></html>", "web page"),
         (lambda: b"Dara won again", "plain text"),
