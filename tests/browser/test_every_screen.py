@@ -28,7 +28,8 @@ FIND_FAULTS = """async () => {
   });
   return violations.map(({ id, nodes }) => `${id} at ${nodes[0].target}`);
 }"""
-BUSY = ".htmx-request, .htmx-swapping, .htmx-settling, [aria-busy=true]"
+#: A form is outdated, and its preview faded, from an edit until the answer to it.
+BUSY = ".htmx-request, .htmx-swapping, .htmx-settling, [aria-busy=true], .outdated"
 IS_STILL = f"() => !document.querySelector('{BUSY}')"
 
 
