@@ -12,6 +12,7 @@ from django.utils import timezone
 from bitledger import errors
 from bitledger.delivery import Handler
 from bitledger.models import Device
+from scoring.core.http.access import Role
 from scoring.core.http.live import SEEN
 
 from . import cookies, devices
@@ -49,7 +50,7 @@ class Gate:
     ) -> HttpResponse | None:
         if request.device:  # type: ignore[attr-defined]
             return None
-        if not getattr(view, "is_public", False):
+        if getattr(view, "least_role", Role.TONIGHT) > Role.STRANGER:
             return pairing_page(request, status=403)
         length = request.META.get("CONTENT_LENGTH") or ""
         if length.isdecimal() and int(length) > LARGEST_STRANGER_REQUEST_BYTES:

@@ -62,5 +62,5 @@ def store(request: HttpRequest, response: HttpResponse, game: Game) -> None:
 
 
 def _name() -> str:
-    # Cookies ignore ports, so this borrows the ledger's id from the CSRF cookie's name.
+    # Cookies ignore ports, so this borrows the install's id. Its path keeps circles apart.
     return f"{settings.CSRF_COOKIE_NAME}_practice"

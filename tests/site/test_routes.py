@@ -125,7 +125,7 @@ def test_the_walk_finds_the_routes_of_both_packages():
 
 
 def test_only_the_listed_routes_are_marked_public():
-    marked = {route.regex for route in ROUTES if getattr(route.view, "is_public", False)}
+    marked = {route.regex for route in ROUTES if getattr(route.view, "least_role", 1) == 0}
     assert marked == {route.regex for route in ROUTES if route.is_listed}
 
 

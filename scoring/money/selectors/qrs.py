@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import lru_cache
 
 from scoring.base.refusals import Refusal
+from scoring.core.identity import ledger_id
 from scoring.models import PaymentQR, Player
 from scoring.money.qr.codes import Reading, read_qr
 
@@ -21,11 +22,11 @@ def reading_of(qr: PaymentQR) -> Reading | None:
 
     Read when shown, so that a screenshot which an earlier release stored is redrawn too.
     """
-    return _reading(qr.pk, qr.created_at)
+    return _reading(ledger_id(), qr.pk, qr.created_at)
 
 
 @lru_cache(maxsize=256)
-def _reading(qr_id: int, _created_at: datetime) -> Reading | None:
+def _reading(_ledger: str, qr_id: int, _created_at: datetime) -> Reading | None:
     png = PaymentQR.objects.filter(pk=qr_id).values_list("png", flat=True).first()
     try:
         reading = read_qr(io.BytesIO(png or b""))

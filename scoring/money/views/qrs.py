@@ -9,6 +9,8 @@ from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from scoring.base import limits
+from scoring.core.http.access import heavy, takes_upload
 from scoring.core.http.lookups import number_in, player_or_404, tab_or_404
 from scoring.core.http.responses import action_view, posted, saved, write_from
 from scoring.models import PaymentQR, Tab
@@ -17,6 +19,8 @@ from scoring.money.selectors.qrs import reading_of
 from scoring.money.services import qrs
 
 
+@heavy("POST")
+@takes_upload(2 * limits.PICTURE_BYTES)  # The form names the limit to a picture just over it.
 def set_qr(request: HttpRequest, player_id: int) -> HttpResponse:
     """With `?tab=ID`, for a transfer on that tab: in its currency, and then back to it."""
     player = player_or_404(player_id)

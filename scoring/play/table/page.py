@@ -30,7 +30,10 @@ def edition() -> str:
 
 @cache
 def _fingerprint() -> str:
-    """The static files have theirs in their address, and the ledger its id in a cookie's name."""
+    """The static files have theirs in their address, and the install its id in a cookie's name.
+
+    Circles share it, as each has its page at an address of its own.
+    """
     digest = sha256(f"{settings.STATIC_URL} {settings.CSRF_COOKIE_NAME}".encode())
     templates = Path(engines["django"].template_dirs[0])
     for file in sorted([*templates.rglob("*.*"), *_APP.rglob("*.mo"), *_APP.rglob("*.py")]):

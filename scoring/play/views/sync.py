@@ -3,7 +3,6 @@
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -11,10 +10,11 @@ from django.views.decorators.http import require_http_methods
 from pydantic import BaseModel, Field, ValidationError
 
 from scoring.base.names import has_control
-from scoring.core.http.access import device_name
+from scoring.core.http.access import device_name, takes_upload
 from scoring.core.http.etags import ledger_etag, night_etag
 from scoring.core.http.live import SEEN
 from scoring.core.http.responses import saved
+from scoring.core.identity import ledger_id
 from scoring.models import Session
 from scoring.play.table.catalogue import catalogue, held_sessions
 from scoring.play.table.commands import AnyCommand, RoundCommand
@@ -34,6 +34,7 @@ class Queue(BaseModel):
     seen: str = ""
 
 
+@takes_upload(MOST_BYTES)
 @require_http_methods(["GET", "HEAD", "POST"])
 def sync(request: HttpRequest) -> HttpResponse:
     """A POST brings commands. A GET asks for news of one `night`, or with `all` of everything."""
@@ -46,7 +47,7 @@ def _take_queue(request: HttpRequest) -> HttpResponse:
     except ValidationError:
         problem = _("The server cannot read this device’s taps. They are kept: hand them over.")
         return HttpResponse(problem, "text/plain; charset=utf-8", 400)
-    if queue.ledger != settings.CSRF_COOKIE_NAME:
+    if queue.ledger != ledger_id():
         # They are for another ledger that had this address. The new edition sets them apart.
         return _reply(Receipt())
     receipt = receive(queue.commands, device_name(request), queue.decisions)

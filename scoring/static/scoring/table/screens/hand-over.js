@@ -5,10 +5,15 @@ import { inStorage } from "../../js/storage.js";
 import { LEDGER, readAll } from "../device/storage.js";
 import { byId, fill } from "../drawing/fill.js";
 
+/** A ledger's id ends with its circle's path, if it has one. @param {string} id */
+const pathOf = (id) => id.replace(/^[^/]*/, "");
+
 /** Those for another ledger that has had this address. @returns {Command[]} */
 export function strayTaps() {
-  const isStray = (/** @type {string} */ key) =>
-    key.includes(":table:command:") && !key.startsWith(`${LEDGER}:`);
+  const isStray = (/** @type {string} */ key) => {
+    const [ledger, command] = key.split(":table:command:");
+    return Boolean(command) && ledger !== LEDGER && pathOf(ledger) === pathOf(LEDGER);
+  };
   return (
     inStorage((storage) =>
       Object.keys(storage)

@@ -1,6 +1,6 @@
 // Opening a table.
 import { inStorage } from "../../js/storage.js";
-import { changed } from "../device/storage.js";
+import { changed, LEDGER } from "../device/storage.js";
 import { nightOf, randomHex } from "../device/store.js";
 import { seatsOf, termsInWords } from "../drawing/board.js";
 import { byId, say } from "../drawing/fill.js";
@@ -22,7 +22,7 @@ import {
   writeTerms,
 } from "./terms-form.js";
 
-const DRAFT = "bitledger:set-up";
+const DRAFT = `${LEDGER}:set-up`;
 const OFFERS_SHOWN = 6;
 const DAY_MS = 24 * 60 * 60 * 1000;
 
