@@ -7,7 +7,7 @@ import sys
 import tempfile
 from argparse import SUPPRESS, ArgumentParser
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from io import TextIOWrapper
 
 import django
@@ -19,11 +19,12 @@ from django.db import Error as DatabaseError
 from django.db import connections
 
 from . import __version__, environment, open_files
-from .database import copies, failures, upgrades
+from .database import upgrades
 
 COMMANDS = {
     "serve": "serve the app to this computer and its network (the default)",
     "pair": "print a new link and code that make a device a scorekeeper",
+    "circles": "add, list and remove the other groups that this server keeps",
     "demo": "serve a made-up ledger to try things on; nothing is kept",
     "score": "score a session file",
     "import": "add session files or spreadsheets to the ledger",
@@ -60,8 +61,7 @@ def main(arguments: list[str] | None = None) -> int:
         print(error, file=sys.stderr)
         return 1
     except (DatabaseError, sqlite3.Error) as error:
-        where = copies.database_file() or "PostgreSQL"
-        print(f"{failures.cause_of(error)}\n{where}: {str(error).strip()}", file=sys.stderr)
+        print(upgrades.explain(error), file=sys.stderr)
         return 1
     except BrokenPipeError:
         # The reader has seen enough, as `head` does. Python would complain again at exit.
@@ -114,11 +114,16 @@ def _run_own(name: str, arguments: list[str]) -> None:
 def _execute(name: str, arguments: list[str], *, uses_ledger: bool) -> None:
     django.setup()
     command = management.load_command_class(management.get_commands()[name], name)
-    options = vars(_parser(command, name).parse_args(arguments))
+    from .management import circle_option  # It needs the models, which are loaded only now.
+
+    parser = _parser(command, name)
+    circle_option.add_to(parser, name)
+    options = vars(parser.parse_args(arguments))
     if uses_ledger:
         _make_home()
-        upgrades.prepare()
-    command.execute(*options.pop("args", ()), **{**options, "skip_checks": True})
+    slug = options.pop("circle", None)
+    with circle_option.prepared(name, slug) if uses_ledger else nullcontext():
+        command.execute(*options.pop("args", ()), **{**options, "skip_checks": True})
 
 
 def _parser(command: BaseCommand, name: str) -> ArgumentParser:
@@ -149,9 +154,10 @@ def _make_home() -> None:
 
 def _leave_the_ledger_alone() -> None:
     """Given a key, the settings write nothing. A mistake in the others cannot get in the way."""
+    for name in list(os.environ):
+        if name.startswith("BITLEDGER_") and name != "BITLEDGER_HOME":
+            del os.environ[name]
     os.environ["BITLEDGER_SECRET_KEY"] = environment.new_key()
-    os.environ.pop("BITLEDGER_DATABASE_URL", None)
-    os.environ.pop("BITLEDGER_URL", None)
 
 
 @contextmanager

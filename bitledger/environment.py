@@ -15,6 +15,9 @@ from django.core.exceptions import ImproperlyConfigured
 from scoring.base.drafts import draft_in
 
 SHORTEST_KEY = 50
+LEDGER_FILE = "ledger.sqlite3"
+#: The list of circles: its database's alias, and the name of its file or schema.
+DIRECTORY = "circles"
 #: Half of the time that a browser waits for a tap's reply, so that it hears the cause.
 DATABASE_WAIT_SECONDS = 5
 
@@ -46,12 +49,42 @@ def public_url() -> str:
     )
 
 
-def database(folder: Path) -> dict[str, Any]:
+def anyone_starts_circles() -> bool:
+    choice = os.environ.get("BITLEDGER_NEW_CIRCLES", "").strip().lower() or "invited"
+    if choice not in ("invited", "open"):
+        raise ImproperlyConfigured("BITLEDGER_NEW_CIRCLES must be invited or open.")
+    return choice == "open"
+
+
+def whole_number(name: str, default: int) -> int:
+    text = os.environ.get(name, "").strip() or str(default)
+    if not (text.isdecimal() and len(text) <= 9):
+        raise ImproperlyConfigured(f"{name} must be a whole number, such as {default}.")
+    return int(text)
+
+
+def databases(folder: Path) -> dict[str, dict[str, Any]]:
     if url := os.environ.get("BITLEDGER_DATABASE_URL"):
-        return _postgresql(url)
+        return {"default": _postgresql(url), DIRECTORY: in_schema(_postgresql(url), DIRECTORY)}
+    return {
+        "default": _sqlite(folder / LEDGER_FILE),
+        DIRECTORY: _sqlite(folder / f"{DIRECTORY}.sqlite3"),
+    }
+
+
+def schema_of(slug: str) -> str:
+    return f"circle_{slug}"
+
+
+def in_schema(config: dict[str, Any], schema: str) -> dict[str, Any]:
+    options = f"{config['OPTIONS']['options']} -c search_path={schema}"
+    return config | {"OPTIONS": config["OPTIONS"] | {"options": options}}
+
+
+def _sqlite(file: Path) -> dict[str, Any]:
     return {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": folder / "ledger.sqlite3",
+        "NAME": file,
         "CONN_MAX_AGE": None,
         # A deferred transaction that reads and then writes fails at once when another is writing.
         "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": DATABASE_WAIT_SECONDS},

@@ -10,10 +10,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.log import log_response
 from django.utils.translation import gettext as _
+from django.views.decorators.csrf import requires_csrf_token
 
+from scoring.base.refusals import Refusal
 from scoring.core.formatting.language import translated
+from scoring.core.identity import ledger_id
 from scoring.models import Ledger
 
+from .circles.addresses import current_slug, prefix_of
 from .database import failures
 
 
@@ -49,8 +53,46 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _page(request, 404, _("Page not found"), advice)
 
 
-def too_large(request: HttpRequest) -> HttpResponse:
+def not_paired(response: HttpResponse) -> HttpResponse:
+    """By this a page's script tells a revoked pairing from the 403 of a hotel's Wi-Fi."""
+    response["Bitledger-Paired"] = "no"
+    return response
+
+
+@requires_csrf_token
+def no_such_circle(request: HttpRequest, slug: str) -> HttpResponse:
+    """The same for a circle that was deleted and one that never was."""
+    prefix = prefix_of(slug)
+    context = {"prefix": prefix, "storage_prefix": ledger_id(prefix)}
+    return not_paired(render(request, "circles/gone.html", context, status=404))
+
+
+def being_upgraded(request: HttpRequest) -> HttpResponse:
+    advice = _("The server is bringing this group up to date. Try again in a moment.")
+    response = _unavailable(request, advice)
+    if request.method == "GET":
+        response["Refresh"] = 3
+    return response
+
+
+def not_upgraded(request: HttpRequest) -> HttpResponse:
+    advice = _("This group could not be brought up to date. Tell whoever runs the server.")
+    return _unavailable(request, advice)
+
+
+def busy(request: HttpRequest) -> HttpResponse:
+    advice = _("The server is busy with other uploads. Nothing was saved. Try again in a moment.")
+    return _unavailable(request, advice)
+
+
+def full(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    return _page(request, 413, _("Too large"), translated(refusal.message))
+
+
+def too_large(request: HttpRequest, most_bytes: int = 0) -> HttpResponse:
     advice = _("That is more than the server takes at once. Nothing was saved.")
+    if megabytes := most_bytes // 1_000_000:
+        advice = f"{advice} {_('The limit is %(size)s MB.') % {'size': megabytes}}"
     return _page(request, 413, _("Too large"), advice)
 
 
@@ -64,12 +106,17 @@ def server_error(request: HttpRequest) -> HttpResponse:
 def database_failure(request: HttpRequest, error: BaseException) -> HttpResponse:
     with suppress(DatabaseError):
         connection.close()  # The next request starts afresh, and finds a mended or replaced file.
-    response = _page(
-        request, 503, _("The ledger is not available"), translated(failures.cause_of(error))
-    )
-    response["Retry-After"] = 1
+    response = _unavailable(request, translated(failures.cause_of(error)))
     detail = " ".join(str(error).split())
+    if slug := current_slug():
+        detail += f" (circle {slug})"
     log_response("Database failure: %s", detail, response=response, request=request)
+    return response
+
+
+def _unavailable(request: HttpRequest, advice: str) -> HttpResponse:
+    response = _page(request, 503, _("The ledger is not available"), advice)
+    response["Retry-After"] = 1
     return response
 
 

@@ -1,7 +1,9 @@
-"""Who may use this ledger. Secrets are stored only as digests."""
+"""Who may use this ledger, and which other circles there are. Secrets are stored as digests."""
 
 from django.db import models
 from django.utils import timezone
+
+from scoring.base import limits
 
 
 class Device(models.Model):
@@ -45,3 +47,63 @@ class Listener(models.Model):
 
     def __str__(self) -> str:
         return f"{self.host} port {self.port}"
+
+
+class Profile(models.Model):
+    """What this circle is called, and how it is looked after. There is at most one row."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1)
+    name = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    spare_key_digest = models.CharField(max_length=64, blank=True)
+    #: Blank once the key is kept. `access/spare_keys.py` says what it is for.
+    spare_key_salt = models.CharField(max_length=32, blank=True)
+    is_on_home_screen = models.BooleanField(default=False)
+    backed_up_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name or "Bitledger"
+
+    @classmethod
+    def load(cls) -> "Profile":
+        return cls.objects.first() or cls()
+
+    @classmethod
+    def change(cls, **fields: object) -> None:
+        cls.objects.update_or_create(pk=1, defaults=fields)
+
+    @property
+    def is_spare_key_kept(self) -> bool:
+        return bool(self.spare_key_digest) and not self.spare_key_salt
+
+
+class CircleQuerySet(models.QuerySet["Circle"]):
+    def open(self) -> "CircleQuerySet":
+        return self.filter(is_ready=True, deleted_at=None)
+
+
+class Circle(models.Model):
+    """A ledger beside the host's own. This and `Invitation` are in the list's own database."""
+
+    slug = models.CharField(primary_key=True, max_length=8)
+    started_at = models.DateTimeField()
+    #: A digest of a stranger's network address, kept for a day.
+    started_from = models.CharField(max_length=64, blank=True)
+    #: False while its ledger is being created or erased.
+    is_ready = models.BooleanField(default=False)
+    never_lapses = models.BooleanField(default=False)
+    deleted_at = models.DateTimeField(null=True)
+
+    objects = CircleQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.slug
+
+
+class Invitation(models.Model):
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+    #: The one that it was used for.
+    circle = models.OneToOneField(Circle, models.SET_NULL, null=True)
+
+    def __str__(self) -> str:
+        return f"Invitation {self.pk}"

@@ -10,18 +10,17 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
-from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
+from scoring.base import limits
+
 from . import open_files
-from .turns import Turns
+from .connection import Connection
+from .turns import THREADS, Turns
 from .wsgi import application
 
-THREADS = 8
 #: Each phone holds several. Windows can wait on 512 sockets at most.
 CONNECTIONS = 500
-#: Waitress stops accepting at its limit, so room is made a little before.
-_SPARE_CONNECTIONS = 10
 _FIRST_OPEN_PORT = 1024
 # The settings of glibc's mallopt.
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
@@ -62,17 +61,6 @@ def _why_not(host: str, port: int, error: Exception) -> str:
     return f"Cannot listen on {host!r}, which must be an address of this machine: {error}"
 
 
-class _Connection(HTTPChannel):
-    """In a full server, takes the place of the connection that has been quiet for longest."""
-
-    def __init__(self, server: Any, *arguments: Any, **options: Any) -> None:
-        others = server.active_channels.values()
-        is_full = len(others) >= server.adj.connection_limit - _SPARE_CONNECTIONS
-        if is_full and (idle := [other for other in others if not other.requests]):
-            min(idle, key=lambda other: other.last_activity).handle_close()
-        super().__init__(server, *arguments, **options)
-
-
 def _give_back_large_blocks() -> None:
     """Left to itself, glibc keeps for each thread as much memory as its largest upload took."""
     if platform.libc_ver()[0] == "glibc":
@@ -95,10 +83,10 @@ def create(listening: socket.socket) -> Any:
         threads=THREADS,
         connection_limit=min(CONNECTIONS, open_files.limit() // 2),
         asyncore_use_poll=True,
-        max_request_body_size=settings.LARGEST_REQUEST_BYTES,
+        max_request_body_size=limits.UPLOAD_BYTES,
         log_socket_errors=False,  # Phones drop connections all night.
         **(proxy if settings.BEHIND_HTTPS else {}),
     )
-    server.channel_class = _Connection
+    server.channel_class = Connection
     server.add_task = Turns(server.add_task).add
     return server

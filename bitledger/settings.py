@@ -13,11 +13,18 @@ YEAR_SECONDS = 365 * 24 * 60 * 60
 DATA_FOLDER = environment.home()
 PUBLIC_URL = environment.public_url()
 BEHIND_HTTPS = PUBLIC_URL.startswith("https:")
-DATABASES = {"default": environment.database(DATA_FOLDER)}
+DATABASES = environment.databases(DATA_FOLDER)
+DATABASE_ROUTERS = ["bitledger.circles.directory.Router"]
 SECRET_KEY = environment.secret_key(DATA_FOLDER)
 DEBUG = False
 #: Whether a browser on this machine may pair itself without a code.
 START_BUTTON = False
+
+ANYONE_STARTS_CIRCLES = environment.anyone_starts_circles()
+MOST_CIRCLES = environment.whole_number("BITLEDGER_MOST_CIRCLES", 1000)
+#: In a day. A mobile network puts many people behind one address.
+CIRCLES_PER_ADDRESS = environment.whole_number("BITLEDGER_CIRCLES_PER_ADDRESS", 10)
+CIRCLE_BYTES = environment.whole_number("BITLEDGER_CIRCLE_MB", 100) * 1_000_000
 
 INSTALLED_APPS = [
     "bitledger",
@@ -34,6 +41,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "bitledger.access.hosts.own_hosts_only",
+    "bitledger.circles.middleware.ChooseCircle",
     "bitledger.database.middleware.DatabaseCare",
     "bitledger.access.gate.Gate",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -57,6 +65,7 @@ TEMPLATES = [
                 "django.template.context_processors.i18n",
                 "django.template.context_processors.request",
                 "scoring.core.http.context.shell",
+                "bitledger.circles.profile.context",
             ],
             "builtins": [
                 "django.templatetags.i18n",
@@ -87,7 +96,7 @@ STATIC_URL = f"/static/{_static_fingerprint()}/"
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_IMMUTABLE_FILE_TEST = "."
 
-# Cookies ignore ports, so two ledgers on one machine need different names for theirs.
+# Cookies ignore ports, so two installs on one machine need different names for theirs.
 _COOKIE_PREFIX = "bitledger-" + sha256(f"ledger id {SECRET_KEY}".encode()).hexdigest()[:8]
 DEVICE_COOKIE_NAME = f"{_COOKIE_PREFIX}-device"
 CSRF_COOKIE_NAME = f"{_COOKIE_PREFIX}-csrf"
@@ -114,8 +123,6 @@ SECURE_HSTS_SECONDS = YEAR_SECONDS if BEHIND_HTTPS else 0
 # These two ask for HSTS on every subdomain, which is for the domain's owner to decide.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
-#: The largest request, which is a backup being restored. Each form has its own lower limit.
-LARGEST_REQUEST_BYTES = 520_000_000
 # Without its files. Decoding a form can take a hundred times its size in memory.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 250_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000

@@ -6,6 +6,8 @@ from scoring.core.http.access import public
 
 from . import views
 from .access import device_views, pairing_views
+from .circles import start_views
+from .circles import views as circle_views
 
 urlpatterns = [
     path("", include("scoring.urls")),
@@ -15,6 +17,13 @@ urlpatterns = [
     re_path(r"^pair/?$", pairing_views.pair, name="pair"),
     re_path(r"^pair/(?P<code>[^/]+)/?$", pairing_views.pair_by_link, name="pair-by-link"),
     path("pair-without-code/", pairing_views.pair_without_code, name="pair-without-code"),
+    re_path(r"^key/(?P<key>\w+)/?$", pairing_views.use_spare_key, name="use-spare-key"),
+    re_path(r"^start/?$", start_views.start, name="start-circle"),
+    re_path(r"^start/(?P<invitation>\w+)/?$", start_views.start, name="start-invited"),
+    path("group/", circle_views.circle_page, name="circle"),
+    path("group/spare-key/", circle_views.spare_key, name="spare-key"),
+    path("group/home-screen/", circle_views.home_screen, name="home-screen"),
+    path("group/delete/", circle_views.delete, name="delete-circle"),
     path("devices/", device_views.device_list, name="devices"),
     path("devices/code/", device_views.new_code, name="device-code"),
     path("devices/<int:pk>/rename/", device_views.rename, name="device-rename"),

@@ -2,11 +2,12 @@
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.templatetags.static import static
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from scoring.core.http.access import public
+from scoring.core.http.access import device_name, public
 
-from .models import Device
+from .models import Device, Profile
 
 FELT = "#0c2a21"
 
@@ -30,10 +31,11 @@ def manifest(request: HttpRequest) -> HttpResponse:
         }
         for size in (192, 512)
     ]
+    name = str(Profile.load()) if device_name(request) else "Bitledger"
     description = {
-        "name": "Bitledger",
-        "short_name": "Bitledger",
-        "start_url": "/",
+        "name": name,
+        "short_name": name,
+        "start_url": reverse("home"),
         "display": "standalone",
         "background_color": FELT,
         "theme_color": FELT,

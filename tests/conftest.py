@@ -8,6 +8,7 @@ from django.test import Client
 from django.utils import translation
 
 from bitledger.access import devices
+from bitledger.circles import directory
 from tests import processes
 
 # By default, much of a run goes into searching the collected tests for garbage.
@@ -24,6 +25,21 @@ hypothesis.settings.register_profile(
     ],
 )
 hypothesis.settings.load_profile("repeatable")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Every test may use the list of circles too."""
+    for item in items:
+        own = item.get_closest_marker("django_db")
+        options = {**(own.kwargs if own else {}), "databases": "__all__"}
+        item.add_marker(pytest.mark.django_db(**options), append=False)
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock():
+        directory.prepare()
 
 
 @pytest.fixture(autouse=True)

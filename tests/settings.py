@@ -20,7 +20,9 @@ WHITENOISE_AUTOREFRESH = True
 
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that threads lock each other out as they do in real use.
-    DATABASES["default"]["TEST"] = {"NAME": str(DATA_FOLDER / "test.sqlite3")}
-    DATABASES["default"]["OPTIONS"]["init_command"] = "PRAGMA synchronous = OFF"
+    for alias, config in DATABASES.items():
+        config["TEST"] = {"NAME": str(DATA_FOLDER / f"test-{alias}.sqlite3")}
+        config["OPTIONS"]["init_command"] = "PRAGMA synchronous = OFF"
 # A thread's open connection would keep PostgreSQL from dropping the test database.
-DATABASES["default"]["CONN_MAX_AGE"] = 0
+for config in DATABASES.values():
+    config["CONN_MAX_AGE"] = 0

@@ -1,6 +1,7 @@
 """Pairing codes: making them, and trading one for a place as a scorekeeper."""
 
 import secrets
+import textwrap
 import unicodedata
 from datetime import timedelta
 
@@ -9,6 +10,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from bitledger.circles.addresses import current_slug
 from bitledger.models import Device, PairingCode, WrongGuess
 
 from . import devices
@@ -57,8 +59,14 @@ def withdraw_if_unused(code: str) -> None:
 
 
 def spaced(code: str) -> str:
-    """The code in two halves, for reading aloud."""
-    return f"{code[:4]}-{code[4:]}"
+    """For reading aloud. It starts with its circle's slug, so any pairing page can take it."""
+    return "-".join(textwrap.wrap(current_slug().upper() + code, 4))
+
+
+def plain(typed: str) -> str:
+    """The same for any case, spacing or script of digits."""
+    letters = unicodedata.normalize("NFKC", typed[:100]).upper().translate(_LOOKALIKES)
+    return "".join(str(unicodedata.digit(sign, sign)) for sign in letters if sign.isalnum())
 
 
 def redeem(typed: str, *, address: str, user_agent: str) -> tuple[Device, str]:
@@ -86,7 +94,5 @@ def redeem(typed: str, *, address: str, user_agent: str) -> tuple[Device, str]:
 
 
 def _digest(typed: str) -> str:
-    """The same for any case, spacing or script of digits. Keyed, as 40 bits can be searched."""
-    letters = unicodedata.normalize("NFKC", typed[:100]).upper().translate(_LOOKALIKES)
-    code = "".join(str(unicodedata.digit(sign, sign)) for sign in letters if sign.isalnum())
-    return salted_hmac("pairing code", code, algorithm="sha256").hexdigest()
+    """Keyed, as 40 bits can be searched."""
+    return salted_hmac("pairing code", plain(typed), algorithm="sha256").hexdigest()

@@ -2,7 +2,9 @@
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
+from django.urls import get_script_prefix
 
+from bitledger.circles.addresses import current_slug
 from bitledger.models import Device
 
 
@@ -12,8 +14,13 @@ class DeviceRequest(HttpRequest):
     device: Device
 
 
+def name() -> str:
+    """The host's cookie goes to every circle's path too, so theirs need other names."""
+    return "-".join(filter(None, [settings.DEVICE_COOKIE_NAME, current_slug()]))
+
+
 def secret_from(request: HttpRequest) -> str:
-    return request.COOKIES.get(settings.DEVICE_COOKIE_NAME, "")
+    return request.COOKIES.get(name(), "")
 
 
 def is_from_an_ipad(request: HttpRequest) -> bool:
@@ -23,8 +30,9 @@ def is_from_an_ipad(request: HttpRequest) -> bool:
 
 def remember(response: HttpResponseBase, device: Device, secret: str) -> None:
     response.set_cookie(
-        settings.DEVICE_COOKIE_NAME,
+        name(),
         secret,
+        path=get_script_prefix(),
         expires=device.expires_at,
         secure=settings.BEHIND_HTTPS,
         httponly=True,
@@ -34,4 +42,4 @@ def remember(response: HttpResponseBase, device: Device, secret: str) -> None:
 
 
 def is_set_in(response: HttpResponseBase) -> bool:
-    return settings.DEVICE_COOKIE_NAME in response.cookies
+    return name() in response.cookies

@@ -12,6 +12,7 @@ from bitledger.models import Device
 from scoring.base.names import read_name
 from scoring.base.refusals import Refusal
 from scoring.core.formatting.language import translated
+from scoring.core.http.access import Role, allow
 
 from . import codes, devices, hosts
 from .cookies import DeviceRequest
@@ -22,10 +23,9 @@ def device_list(request: DeviceRequest) -> HttpResponse:
     return _page(request)
 
 
+@allow(Role.SCOREKEEPER)
 @require_POST
 def new_code(request: DeviceRequest) -> HttpResponse:
-    if request.device.tonight_only:
-        raise PermissionDenied
     tonight_only = "tonight_only" in request.POST
     code = codes.issue(tonight_only=tonight_only)
     origin = hosts.origin_for_others(request)

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from bitledger.models import Device, PairingCode
+from scoring.core.http.access import Role
 
 YEAR = timedelta(days=365)
 NIGHT = timedelta(hours=12)
@@ -36,19 +37,29 @@ _BROWSERS = {
 _NAME_OF_A_MAC = re.compile(rf"Mac( (?:{'|'.join(_BROWSERS.values())}))?(?: \d+)?")
 
 
-def admit(*, user_agent: str = "", tonight_only: bool = False) -> tuple[Device, str]:
+def admit(
+    *, user_agent: str = "", tonight_only: bool = False, secret: str = ""
+) -> tuple[Device, str]:
     """A new device, and the secret for its cookie."""
     now = timezone.now()
-    secret = secrets.token_urlsafe(32)
+    secret = secret or secrets.token_urlsafe(32)
     Device.objects.filter(expires_at__lte=now).delete()
-    device = Device.objects.create(
+    device, _is_new = Device.objects.get_or_create(
         digest=_digest(secret),
-        name=_unused(_name_for(user_agent)),
-        tonight_only=tonight_only,
-        last_used=now,
-        expires_at=now + (NIGHT if tonight_only else YEAR),
+        defaults={
+            "name": _unused(_name_for(user_agent)),
+            "tonight_only": tonight_only,
+            "last_used": now,
+            "expires_at": now + (NIGHT if tonight_only else YEAR),
+        },
     )
     return device, secret
+
+
+def role_of(device: Device | None) -> Role:
+    if device is None:
+        return Role.STRANGER
+    return Role.TONIGHT if device.tonight_only else Role.SCOREKEEPER
 
 
 def recognise(secret: str) -> Device | None:

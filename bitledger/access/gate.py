@@ -1,26 +1,29 @@
-"""Deny by default: a view is for paired devices unless it is marked `@public`."""
+"""Deny by default: a view is for paired devices unless `@allow` or `@public` says otherwise."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import timezone
 
 from bitledger import errors
+from bitledger.circles.forms import StartForm
+from bitledger.circles.start_views import first_page
 from bitledger.delivery import Handler
 from bitledger.models import Device
-from scoring.core.http.access import Role
+from scoring.core.http.access import Role, least_role
 from scoring.core.http.live import SEEN
 
-from . import cookies, devices
+from . import cookies, devices, request_size
 from .pairing_views import pairing_page
 
 #: Noting every use would turn each read into a write.
 NOTE_USE_EVERY = timedelta(hours=1)
-LARGEST_STRANGER_REQUEST_BYTES = 100_000
 
 
 class Gate:
@@ -48,14 +51,22 @@ class Gate:
     def process_view(
         self, request: HttpRequest, view: Callable[..., Any], *arguments: Any
     ) -> HttpResponse | None:
-        if request.device:  # type: ignore[attr-defined]
-            return None
-        if getattr(view, "least_role", Role.TONIGHT) > Role.STRANGER:
-            return pairing_page(request, status=403)
+        role = devices.role_of(request.device)  # type: ignore[attr-defined]
+        if role < least_role(view):
+            if role == Role.STRANGER:
+                return _meet_stranger(request)
+            raise PermissionDenied
         length = request.META.get("CONTENT_LENGTH") or ""
-        if length.isdecimal() and int(length) > LARGEST_STRANGER_REQUEST_BYTES:
-            return errors.too_large(request)
-        return None
+        most_bytes = request_size.most_bytes(view, role)
+        if length.isdecimal() and int(length) > most_bytes:
+            return errors.too_large(request, most_bytes)
+        return errors.busy(request) if request_size.UNREAD in request.headers else None
+
+
+def _meet_stranger(request: HttpRequest) -> HttpResponse:
+    if settings.ANYONE_STARTS_CIRCLES and request.path == "/" and request.method in ("GET", "HEAD"):
+        return errors.not_paired(first_page(request, StartForm(), status=200))
+    return pairing_page(request, status=403)
 
 
 def _renew(device: Device) -> bool:

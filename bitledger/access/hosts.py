@@ -2,16 +2,20 @@
 
 import re
 import socket
+from contextlib import closing
 from functools import cache, partial
 from ipaddress import ip_address
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponseBase
 from django.http.request import split_domain_port
 
 from bitledger import errors
 from bitledger.delivery import Handler
+from bitledger.models import Listener
 
 from . import adapters
 
@@ -75,6 +79,19 @@ def origins(host: str, port: int) -> list[str]:
     if not ip_address(host).is_unspecified:
         return [origin(host, port)]
     return [origin(address, port) for address in adapters.lan_addresses() or ["127.0.0.1"]]
+
+
+def last_origins() -> list[str]:
+    """For a command, which has only the host's ledger to tell it where `serve` listens."""
+    try:
+        with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as ledger:
+            cursor = ledger.cursor()
+            cursor.execute("SELECT host, port FROM bitledger_listener")
+            listened = cursor.fetchone()
+    except DatabaseError:
+        listened = None
+    usual = Listener()
+    return origins(*listened or (usual.host, usual.port))
 
 
 def origin(host: str, port: int | str) -> str:

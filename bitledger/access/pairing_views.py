@@ -1,34 +1,68 @@
 """What a browser meets before it is paired. Nothing here shows a name or a figure."""
 
+import re
+
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from bitledger.circles import addresses
+from bitledger.errors import not_paired
 from bitledger.models import Device
 from scoring.core.http.access import public
 
-from . import codes, cookies, devices, hosts, previews
+from . import codes, cookies, devices, hosts, previews, spare_keys
+
+_LONGEST_TYPED = 300
+_LINK = re.compile(r"(/c/[0-9a-z]+)?/(pair|key|start)/[0-9A-Za-z-]+")
 
 
 def pairing_page(
     request: HttpRequest, *, status: int, error: str = "", typed: str = ""
 ) -> HttpResponse:
     context = {"error": error, "typed": typed, "start_button": _may_start(request)}
-    response = render(request, "access/pair.html", context, status=status)
-    # By this a page's script tells a revoked pairing from the 403 of a hotel's Wi-Fi.
-    response["Bitledger-Paired"] = "no"
-    return response
+    return not_paired(render(request, "access/pair.html", context, status=status))
 
 
 @public
 @require_http_methods(["GET", "HEAD", "POST"])
 def pair(request: HttpRequest) -> HttpResponse:
+    """With `?another`, also for a paired browser that has a code for another circle."""
     if request.method == "POST":
         typed = request.POST.get("code", "")
-        return _redeem(request, typed, shown_again=typed[:40])
-    return redirect("/") if _is_fully_paired(request) else pairing_page(request, status=200)
+        if path := _path_meant_by(typed):
+            return redirect(path)
+        return _redeem(request, typed, shown_again=typed[:_LONGEST_TYPED])
+    if _is_fully_paired(request) and "another" not in request.GET:
+        return redirect("home")
+    return pairing_page(request, status=200)
+
+
+def _path_meant_by(typed: str) -> str:
+    """For a link that was pasted, or a code that starts with its circle's slug."""
+    if link := _LINK.search(typed[:_LONGEST_TYPED]):
+        return link[0]
+    code = codes.plain(typed)
+    if code.isascii() and len(code) == addresses.SLUG_LENGTH + codes.LENGTH:
+        slug, code = code[: addresses.SLUG_LENGTH].lower(), code[addresses.SLUG_LENGTH :]
+        return f"{addresses.prefix_of(slug)}pair/{code}"
+    return ""
+
+
+@public
+@require_http_methods(["GET", "HEAD", "POST"])
+def use_spare_key(request: HttpRequest, key: str) -> HttpResponse:
+    """It takes a tap, because the key is kept in a chat, whose preview must pair nothing."""
+    if not spare_keys.is_right(key):
+        error = _("That spare key is wrong, or has been replaced.")
+        return pairing_page(request, status=403, error=error)
+    if _is_fully_paired(request):
+        return redirect("home")
+    if request.method != "POST":
+        return render(request, "access/use_spare_key.html")
+    return _welcome(request, *devices.admit(user_agent=request.headers.get("User-Agent", "")))
 
 
 @public
@@ -45,12 +79,12 @@ def pair_by_link(request: HttpRequest, code: str) -> HttpResponse:
 def pair_without_code(request: HttpRequest) -> HttpResponse:
     if not _may_start(request):
         return pairing_page(request, status=403)
-    return _welcome(*devices.admit(user_agent=request.headers.get("User-Agent", "")))
+    return _welcome(request, *devices.admit(user_agent=request.headers.get("User-Agent", "")))
 
 
 def _redeem(request: HttpRequest, code: str, *, shown_again: str = "") -> HttpResponse:
     if _is_fully_paired(request):
-        return redirect("/")
+        return redirect("home")
     try:
         device, secret = codes.redeem(
             code,
@@ -65,13 +99,13 @@ def _redeem(request: HttpRequest, code: str, *, shown_again: str = "") -> HttpRe
         response = pairing_page(request, status=429, error=error, typed=shown_again)
         response["Retry-After"] = codes.GUESS_WINDOW.seconds
         return response
+    return _welcome(request, device, secret)
+
+
+def _welcome(request: HttpRequest, device: Device, secret: str) -> HttpResponse:
     if replaced := getattr(request, "device", None):
         replaced.delete()
-    return _welcome(device, secret)
-
-
-def _welcome(device: Device, secret: str) -> HttpResponse:
-    response = redirect("/")
+    response = redirect("home")
     cookies.remember(response, device, secret)
     return response
 

@@ -1,12 +1,8 @@
 """Following the SQLite file when it is moved or replaced under a running server."""
 
-import threading
-
 from django.db import OperationalError, connection
 
 from .copies import database_file
-
-_opened = threading.local()
 
 
 def follow() -> None:
@@ -16,6 +12,6 @@ def follow() -> None:
             identity = file.stat().st_ino
         except OSError as error:
             raise OperationalError(str(error)) from None
-        if getattr(_opened, "identity", identity) != identity:
+        if getattr(connection, "file_identity", identity) != identity:
             connection.close()
-        _opened.identity = identity
+        connection.file_identity = identity  # type: ignore[attr-defined]

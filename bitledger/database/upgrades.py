@@ -2,44 +2,77 @@
 
 import sqlite3
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from typing import Any
 
-from django.conf import settings
+from django.apps import apps
 from django.core.management import CommandError, call_command
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
 from bitledger import __version__
+from bitledger.circles.addresses import current_slug
+from scoring.core.identity import ledger_folder
 
-from . import copies
+from . import copies, failures
 
 _ADVISORY_LOCK = 0xB171ED6E4
 _LONGEST_UPGRADE_SECONDS = 600
 _QUICK_UPGRADE_ROUNDS = 1000
 
 
+class UnderWay(Exception):
+    """Another thread or process is upgrading this ledger."""
+
+
 def prepare() -> None:
     """What every command that uses the ledger does first."""
-    executor = MigrationExecutor(connection)
-    _refuse_newer(executor.loader)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        with _one_at_a_time():
-            if _is_large():
-                print("Upgrading the ledger ...", file=sys.stderr, flush=True)
-            call_command("migrate", verbosity=0, interactive=False)
-    else:
+    if is_current():
         copies.keep_daily_copy()
-        _finish()  # In case an upgrade was cut short.
+    else:
+        upgrade()
 
 
-def after_migration(**signal: Any) -> None:
+def is_current() -> bool:
+    """Also false while an upgrade, or one that was cut short, has sessions left to score."""
+    if not _has_current_tables():
+        return False
+    return not apps.get_model("scoring.Session").objects.filter(needs_scoring=True).exists()
+
+
+def upgrade(*, wait: bool = True) -> None:
+    _refuse_newer(MigrationLoader(connection))
+    with one_at_a_time(wait=wait):
+        if _is_large():
+            print(f"Upgrading {current_slug() or 'the ledger'} ...", file=sys.stderr, flush=True)
+        call_command("migrate", verbosity=0, interactive=False)
+
+
+def explain(error: Exception) -> str:
+    """A failure of the database, for a terminal."""
+    where = copies.database_file() or "PostgreSQL"
+    return f"{failures.cause_of(error)}\n{where}: {str(error).strip()}"
+
+
+def after_migration(*, using: str, **signal: Any) -> None:
     """Receives `post_migrate`. The current code can run only on the current tables."""
-    executor = MigrationExecutor(connection)
-    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if using == DEFAULT_DB_ALIAS and _has_current_tables():
         _finish()
+
+
+def _has_current_tables() -> bool:
+    ours = {app for app, _name in _migrations()}
+    applied = MigrationRecorder(connection).applied_migrations()
+    return {key for key in applied if key[0] in ours} == _migrations()
+
+
+@cache
+def _migrations() -> set[tuple[str, str]]:
+    return set(MigrationLoader(None).disk_migrations)
 
 
 def _is_large() -> bool:
@@ -65,8 +98,10 @@ def _finish() -> None:
     score_upgraded_sessions(show)
 
 
-def before_migration(*, plan: list[Any], **signal: Any) -> None:
+def before_migration(*, plan: list[Any], using: str, **signal: Any) -> None:
     """Receives `pre_migrate`, so that a plain `migrate` is as careful as `prepare`."""
+    if using != DEFAULT_DB_ALIAS:
+        return
     loader = MigrationLoader(connection)
     _refuse_newer(loader)
     if plan and loader.applied_migrations:
@@ -89,16 +124,24 @@ def _refuse_newer(loader: MigrationLoader) -> None:
 
 
 @contextmanager
-def _one_at_a_time() -> Iterator[None]:
+def one_at_a_time(database: Any = connection, *, wait: bool = True) -> Iterator[None]:
     """Processes that start together must not both migrate. Either lock dies with its process."""
-    if connection.vendor == "sqlite":
+    if database.vendor == "sqlite":
         # A second, empty database is a file lock that works on every system.
-        lock = settings.DATA_FOLDER / "upgrade.lock"
-        with closing(sqlite3.connect(lock, timeout=_LONGEST_UPGRADE_SECONDS)) as holder:
-            holder.execute("BEGIN EXCLUSIVE")
+        lock = ledger_folder() / "upgrade.lock"
+        with closing(sqlite3.connect(lock, timeout=_LONGEST_UPGRADE_SECONDS * wait)) as holder:
+            try:
+                holder.execute("BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError as error:
+                if wait or error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
+                raise UnderWay from None
             yield
         return
-    with closing(connection.copy()) as other, other.cursor() as cursor:
+    key = _ADVISORY_LOCK + zlib.crc32(current_slug().encode())
+    with closing(database.copy()) as other, other.cursor() as cursor:
         cursor.execute("SET lock_timeout = 0")
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
+        cursor.execute(f"SELECT pg_{'' if wait else 'try_'}advisory_lock(%s)", [key])
+        if cursor.fetchone()[0] is False:
+            raise UnderWay
         yield

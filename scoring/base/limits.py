@@ -8,6 +8,8 @@ AMOUNT = 10**12
 STAKE = 10**9
 #: What a player can win or lose in one round of the score pad, in points and in money.
 SCORE = 10**12
+#: All the files of one upload, or a backup.
+UPLOAD_BYTES = 520_000_000
 SESSION_FILE_BYTES = 20_000_000
 FILES_IN_ZIP = 50_000
 SESSION_FILE_DEPTH = 20

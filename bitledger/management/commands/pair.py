@@ -4,7 +4,6 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from bitledger.access import codes, hosts, terminal
-from bitledger.models import Listener
 
 
 class Command(BaseCommand):
@@ -18,7 +17,6 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, tonight: bool, **options: Any) -> None:
-        listener = Listener.objects.first() or Listener()
-        origins = hosts.origins(listener.host, listener.port)
+        origins = hosts.last_origins()
         code = codes.issue(tonight_only=tonight)
         self.stdout.write(terminal.invitation(code, origins, tonight_only=tonight))

@@ -15,8 +15,9 @@ from django.db import connection
 
 from bitledger import __version__, server
 from bitledger.access import codes, hosts, terminal
+from bitledger.circles import caretaker
 from bitledger.database import copies, failures
-from bitledger.models import Listener
+from bitledger.models import Circle, Listener
 
 
 def port_number(text: str) -> int:
@@ -47,17 +48,27 @@ class Command(BaseCommand):
         with server.listen(host, port) as listening:
             self.host, self.port = listening.getsockname()[:2]
             waitress = server.create(listening)
-            Listener(pk=1, host=self.host, port=self.port).save()
-            code = codes.issue(from_first_use=True)
+            code = self.open_own_circle()
             with suppress(KeyboardInterrupt):
-                if not no_browser and _has_a_screen():
+                if code and not no_browser and _has_a_screen():
                     self.open_browser()
                 self.greet(code)
+                caretaker.start()
                 self.answer_enter()
                 waitress.run()
         with suppress(DatabaseError):
             codes.withdraw_if_unused(code)
         self.say("\nStopped.")
+
+    def open_own_circle(self) -> str:
+        """Gives a pairing code; none if that ledger is damaged and there are others to serve."""
+        try:
+            Listener(pk=1, host=self.host, port=self.port).save()
+            return codes.issue(from_first_use=True)
+        except DatabaseError:
+            if not Circle.objects.open().exists():
+                raise
+            return ""
 
     def say(self, *lines: str) -> None:
         with suppress(OSError):  # The terminal has gone, which need not stop the game.
@@ -70,7 +81,7 @@ class Command(BaseCommand):
             f"Bitledger {__version__} is running at {origins[0]}",
             f"The ledger is in {copies.database_file() or 'PostgreSQL'}",
             "",
-            terminal.invitation(code, origins, at_start=True),
+            terminal.invitation(code, origins, at_start=True) if code else "It cannot be opened.",
             "",
             "Enter makes a new code; T then Enter, one for tonight only. Ctrl-C stops the server.",
         )

@@ -30,6 +30,10 @@ def allow(role: Role) -> Callable[[View], View]:
     return _mark("least_role", role)
 
 
+def least_role(view: Callable[..., object]) -> Role:
+    return getattr(view, "least_role", Role.TONIGHT)
+
+
 def public(view: View) -> View:
     return allow(Role.STRANGER)(view)
 

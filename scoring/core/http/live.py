@@ -5,6 +5,7 @@ from functools import partial, wraps
 from hashlib import sha256
 from threading import Lock
 from typing import Any
+from weakref import WeakValueDictionary
 
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
@@ -12,13 +13,16 @@ from django.template.response import TemplateResponse
 from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
+from scoring.core.identity import ledger_id
+
 from .access import device_name
 
 PageView = Callable[..., HttpResponse]
 SEEN = "Bitledger-Seen"
 #: Long enough for every phone at a table to have polled once.
 SHARED_FOR_SECONDS = 3
-_drawing_for_watchers = Lock()
+#: One for each ledger, for as long as a request holds it or waits for it.
+_drawing_for_watchers: WeakValueDictionary[str, Any] = WeakValueDictionary()
 
 
 def live(etag_of: Callable[..., str]) -> Callable[[PageView], PageView]:
@@ -49,9 +53,10 @@ def live(etag_of: Callable[..., str]) -> Callable[[PageView], PageView]:
 
 def _drawn_once_for_watchers(request: HttpRequest, draw: PageView, etag: str) -> HttpResponse:
     """After a win, every phone that watches the table asks for the same page."""
+    # The path has the ledger's own in it.
     key = sha256(f"{etag} {get_language()} {request.get_full_path()}".encode()).hexdigest()
     # One at a time, so that phones which ask together do not each draw it, nor crowd out a win.
-    with _drawing_for_watchers:
+    with _drawing_for_watchers.setdefault(ledger_id(), Lock()):
         if page := cache.get(key):
             return HttpResponse(page)
         # A poll keeps only #page. The frame around it must not pass one phone's token to others.

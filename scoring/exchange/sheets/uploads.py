@@ -1,9 +1,13 @@
 """Sheets wait here between their upload and their import. None of it is in the ledger."""
 
 import secrets
+import time
+from contextlib import suppress
 
 from django.conf import settings
 from django.core.cache.backends.filebased import FileBasedCache
+
+from scoring.core.identity import ledger_folder
 
 #: Each file's name and content.
 Files = list[tuple[str, bytes]]
@@ -28,6 +32,14 @@ def forget(token: str) -> None:
     _store().delete(token[:64])
 
 
+def forget_expired() -> None:
+    """Those of every ledger. The store itself drops one only when it is asked for."""
+    for file in settings.DATA_FOLDER.glob("**/uploads/*.djcache"):
+        with suppress(OSError):
+            if time.time() - file.stat().st_mtime > _KEPT_SECONDS:
+                file.unlink()
+
+
 def _store() -> FileBasedCache:
     options = {"TIMEOUT": _KEPT_SECONDS, "OPTIONS": {"MAX_ENTRIES": _MOST_KEPT}}
-    return FileBasedCache(str(settings.DATA_FOLDER / "uploads"), options)
+    return FileBasedCache(str(ledger_folder() / "uploads"), options)

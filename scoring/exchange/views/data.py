@@ -13,12 +13,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods
 
+from scoring.base import limits
 from scoring.base.messages import Message
 from scoring.base.refusals import Refusal
 from scoring.core import ledger
-from scoring.core.http.access import device_name
+from scoring.core.http.access import device_name, heavy, takes_upload
 from scoring.core.http.lookups import number_in
 from scoring.core.http.responses import form_view, posted
+from scoring.core.signals import restore_progressed
 from scoring.exchange import verify
 from scoring.exchange.backup import restoring
 from scoring.exchange.files import read_within_limit
@@ -73,6 +75,7 @@ def page(request: HttpRequest) -> HttpResponse:
 def _action(
     run: Callable[[HttpRequest], Result | HttpResponse],
 ) -> Callable[[HttpRequest], HttpResponse]:
+    @heavy("POST")
     @require_http_methods(["GET", "HEAD", "POST"])
     @wraps(run)
     def view(request: HttpRequest) -> HttpResponse:
@@ -89,6 +92,7 @@ def _action(
     return view
 
 
+@takes_upload(limits.UPLOAD_BYTES)
 @_action
 def import_files(request: HttpRequest) -> Result | HttpResponse:
     """Session files are imported at once. Spreadsheets go on to their preview."""
@@ -150,16 +154,22 @@ def _import_sessions(request: HttpRequest, sources: Sequence[Source]) -> Result:
     )
 
 
+@takes_upload(limits.UPLOAD_BYTES)
 @_action
 def restore_backup(request: HttpRequest) -> Result:
     if "backup" not in request.FILES:
         return Result(_("Nothing was restored"), summary=_("Choose a backup first."), failed=True)
     try:
-        count = restoring.restore(cast(IO[bytes], request.FILES["backup"])).sessions
+        file = cast(IO[bytes], request.FILES["backup"])
+        count = restoring.restore(file, progress=_tell_the_site).sessions
     except Refusal as refusal:
         return Result(_("Nothing was restored"), [refusal.message], failed=True)
     heading = ngettext("%(count)s session restored", "%(count)s sessions restored", count)
     return Result(heading % {"count": count}, notes_on_sessions_ahead())
+
+
+def _tell_the_site(doing: str, done: int, total: int) -> None:
+    restore_progressed.send(None, done=done)
 
 
 @_action

@@ -12,6 +12,8 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from scoring.core.consistent_read import consistent_read
+from scoring.core.http.access import heavy
+from scoring.core.signals import backup_downloaded
 from scoring.exchange import csv_export
 from scoring.exchange.backup.file import write_backup
 from scoring.exchange.sessions import exporting
@@ -26,11 +28,13 @@ def session(request: HttpRequest, session_id: int) -> HttpResponseBase:
     )
 
 
+@heavy("GET", "HEAD")
 @require_safe
 def sessions(request: HttpRequest) -> HttpResponseBase:
     return _download("sessions.zip", "application/zip", exporting.write_zip)
 
 
+@heavy("GET", "HEAD")
 @require_safe
 def spreadsheet(request: HttpRequest, sheet: str) -> HttpResponseBase:
     if sheet not in csv_export.SHEETS:
@@ -43,9 +47,13 @@ def spreadsheet(request: HttpRequest, sheet: str) -> HttpResponseBase:
     return _download(f"{sheet}.csv", "text/csv; charset=utf-8", write)
 
 
+@heavy("GET", "HEAD")
 @require_safe
 def backup(request: HttpRequest) -> HttpResponseBase:
-    return _download("backup.bitledger", "application/octet-stream", write_backup)
+    response = _download("backup.bitledger", "application/octet-stream", write_backup)
+    if request.method == "GET":
+        backup_downloaded.send(None)
+    return response
 
 
 def _download(

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods
 
 from scoring.base.refusals import Refusal
 from scoring.core.forms import Form
-from scoring.core.http.access import device_name
+from scoring.core.http.access import device_name, heavy
 from scoring.core.http.responses import explain, form_view, posted
 from scoring.core.writes import Write, landed
 from scoring.exchange.sheets import preview, taking_back, uploads
@@ -23,6 +23,7 @@ from scoring.models import Change, Ledger, SheetImport
 _NIGHTS_SHOWN, _NOTES_SHOWN, _PLAYERS_SHOWN = 400, 30, 200
 
 
+@heavy("GET", "HEAD", "POST")
 @require_http_methods(["GET", "HEAD", "POST"])
 def sheet(request: HttpRequest, upload: str) -> HttpResponse:
     """The form is posted twice over: with "?preview" as it is filled in, and without to import."""
@@ -54,6 +55,7 @@ def sheet(request: HttpRequest, upload: str) -> HttpResponse:
     return render(request, "exchange/sheet.html", context)
 
 
+@heavy("POST")
 @require_http_methods(["GET", "HEAD", "POST"])
 def take_back(request: HttpRequest, import_id: int) -> HttpResponse:
     return form_view(

@@ -40,6 +40,7 @@ def start_page(request: HttpRequest, screen: str = "", session_id: int = 0) -> H
     opens = f"{screen}/{quote(uid, safe='')}" if uid else screen
     context = page_context() | {
         "opens": opens,
+        "is_new_circle": bool(screen) and "started" in request.GET,
         "stake_form": StakeForm(),
         "limits": {"stake": limits.STAKE, "name_length": limits.NAME_LENGTH},
         # A token would tie the cached page to a cookie. Scripts fetch one.

@@ -2,16 +2,22 @@
 // them go or is bypassed by Reload. The server puts EDITION and FILES before this.
 /* global EDITION, FILES */
 
+// Every circle's worker sees the caches of all. The host's are named by the edition alone.
+const { pathname: SCOPE } = new URL(self.registration.scope);
+const CACHE = SCOPE === "/" ? EDITION : SCOPE + EDITION;
+const scopeOf = (name) => name.slice(0, name.lastIndexOf("/") + 1) || "/";
+
 self.addEventListener("install", (event) => {
   const fresh = FILES.map(
     (file) => new Request(file, { cache: file === FILES[0] ? "no-cache" : "default" }),
   );
-  event.waitUntil(caches.open(EDITION).then((cache) => cache.addAll(fresh)));
+  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(fresh)));
   self.skipWaiting();
 });
 
 async function dropOtherEditions() {
-  for (const name of await caches.keys()) if (name !== EDITION) await caches.delete(name);
+  const ours = (await caches.keys()).filter((name) => scopeOf(name) === SCOPE);
+  for (const name of ours) if (name !== CACHE) await caches.delete(name);
   await self.clients.claim();
 }
 

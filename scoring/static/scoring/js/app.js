@@ -6,3 +6,4 @@ import "./outbox.js";
 import "./preview.js";
 import "./keys.js";
 import "./page.js";
+import "./circles.js";

@@ -1,0 +1,40 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from scoring.base import limits
+from scoring.base.names import name_key
+from scoring.core.forms import Form, TextField
+from scoring.core.writes import new_key
+
+
+class NameField(TextField):
+    def to_python(self, value: Any) -> str:
+        name = super().to_python(value)
+        return name if name_key(name) else ""
+
+
+class NameForm(Form):
+    name = NameField(label=_("What do you call your group?"), limit=limits.NAME_LENGTH)
+
+
+class StartForm(NameForm):
+    #: With the name, it tells a second tap from a second group.
+    key = forms.RegexField(r"^[0-9a-f]{32}$", widget=forms.HiddenInput, required=False)
+
+    def clean_key(self) -> str:
+        return str(self.cleaned_data["key"] or new_key())
+
+
+class DeleteForm(Form):
+    name = NameField(label=_("To delete it, type its name"))
+
+    def __init__(self, *arguments: Any, circle_name: str) -> None:
+        super().__init__(*arguments)
+        self.circle_name = circle_name
+
+    def clean_name(self) -> str:
+        if name_key(self.cleaned_data["name"]) != name_key(self.circle_name):
+            raise forms.ValidationError(_("That is not this group’s name. Nothing was deleted."))
+        return self.circle_name
