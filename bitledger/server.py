@@ -22,6 +22,8 @@ from .wsgi import application
 #: Each phone holds several. Windows can wait on 512 sockets at most.
 CONNECTIONS = 500
 _FIRST_OPEN_PORT = 1024
+#: A save gives the processor up at every query. Beside an import, it would wait 5 ms each time.
+_SWITCH_THREADS_SECONDS = 0.0002
 # The settings of glibc's mallopt.
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _LARGE_BYTES = 4 * 2**20
@@ -71,6 +73,7 @@ def _give_back_large_blocks() -> None:
 def create(listening: socket.socket) -> Any:
     """A server whose `run()` returns on Ctrl-C, after the requests in hand."""
     _give_back_large_blocks()
+    sys.setswitchinterval(_SWITCH_THREADS_SECONDS)
     host = listening.getsockname()[0]
     # Behind a proxy, wrong guesses are counted against the visitor's address, not the proxy's.
     proxy: dict[str, Any] = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for"}

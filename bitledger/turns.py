@@ -51,7 +51,7 @@ def describe(method: str, path: str) -> Ask:
     try:
         view = resolve(path).func
     except Resolver404:
-        return Ask(slug)
+        view = None
     is_heavy = method in getattr(view, "heavy_methods", ())
     return Ask(slug, view, not path.startswith(_SCOREKEEPERS_PATH), is_heavy)
 

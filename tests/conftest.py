@@ -9,7 +9,9 @@ from django.utils import translation
 
 from bitledger.access import devices
 from bitledger.circles import directory
+from bitledger.circles.stores import store
 from tests import processes
+from tests.circles import ways
 
 # By default, much of a run goes into searching the collected tests for garbage.
 gc.set_threshold(50_000)
@@ -87,3 +89,11 @@ def client(paired_client):
 @pytest.fixture
 def stranger():
     return Client()
+
+
+@pytest.fixture
+def circles(db):
+    """For a test that starts circles, whose ledgers no rollback removes."""
+    yield
+    ways.erase_all()
+    store().close_idle()

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from email.message import Message
 from functools import cached_property
+from http.cookiejar import CookieJar
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.parse import quote, urlencode, urljoin
@@ -116,11 +117,14 @@ class Reply:
 
 
 class Visitor:
-    """Keeps cookies and follows redirects."""
+    """Keeps cookies and follows redirects. Its paths are within the circle at `root`."""
 
-    def __init__(self, origin):
-        self.origin = origin
-        self._opener = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+    def __init__(self, origin, root="/"):
+        self.origin, self.root, self._cookies = origin, root, CookieJar()
+        self._opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(self._cookies))
+
+    def cookie_header(self):
+        return "; ".join(f"{cookie.name}={cookie.value}" for cookie in self._cookies)
 
     def get(self, path, headers=None):
         return self._send(path, None, headers or {})
@@ -138,6 +142,8 @@ class Visitor:
         return self.get("/csrf-token/").text
 
     def _send(self, path, body, headers):
+        if path.startswith("/") and not path.startswith(self.root):
+            path = self.root + path[1:]
         request = Request(urljoin(self.origin, path), body, headers)
         try:
             response = self._opener.open(request, timeout=PATIENCE_SECONDS)

@@ -38,8 +38,8 @@ from tests.junk.world import World, picture
 from tests.site.test_routes import ROUTES
 
 SHARES = 4
-#: Refused in every scene: nothing has been undone, and there is no Start button.
-REFUSED = {"redo", "pair-without-code"}
+#: Refused in every scene: nothing has been undone, there is no Start button, and it is the host's.
+REFUSED = {"redo", "pair-without-code", "delete-circle"}
 NIGHT = (FIXTURES / "session-1.json").read_bytes()
 
 
@@ -102,7 +102,7 @@ def accepted(trial, method, route, scenes):
 
 
 @pytest.mark.parametrize("share", range(SHARES))
-def test_junk_in_any_field_parameter_path_or_header_is_no_server_error(trial, share):
+def test_junk_in_any_field_parameter_path_or_header_is_no_server_error(trial, circles, share):
     world = World()
     scenes, junk = world.scenes(), [*JUNK, *world.misplaced_values()]
     for route in ROUTES[share::SHARES]:

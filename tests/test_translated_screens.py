@@ -19,7 +19,7 @@ from tests.depth import sampled
 LANGUAGES = [code for code, _name in settings.LANGUAGES if code != "en"]
 #: Names of products, formats, keys and the test's device, and the US of Chinese's "US$".
 UNTRANSLATED = "Bitledger English QR CSV zip Excel Wi Fi WeChat Alipay Enter UTC US Tablet"
-UNTRANSLATED += " iPadOS iOS Chrome Firefox JavaScript"
+UNTRANSLATED += " iPadOS iOS Chrome Firefox JavaScript iPhone iPad Safari Android Telegram"
 SPOKEN = {"alt", "aria-label", "placeholder", "title"}
 #: What scripts show, besides every attribute of `#words`.
 SHOWN_BY_SCRIPTS = {
@@ -116,6 +116,17 @@ def test_no_screen_or_dialog_shows_english(client, stranger, language):
     allowed = typed_words()
     assert {where: words - allowed for where, words in found.items() if words - allowed} == {}
     assert len(found) > 50
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_new_circles_screens_show_no_english(stranger, circles, language):
+    stranger.defaults = {"HTTP_ACCEPT_LANGUAGE": language}
+    found = set()
+    for _name, address, *_taps in screens.circle_screens(
+        lambda invitation: stranger.post(invitation, {"name": "周末"}).url
+    ):
+        found |= Screen(stranger.get(address)).latin_words()
+    assert found - typed_words() == set()
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

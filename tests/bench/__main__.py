@@ -4,7 +4,6 @@ import os
 import platform
 import shutil
 import sqlite3
-import subprocess
 import sys
 import tempfile
 from argparse import ArgumentParser
@@ -17,10 +16,10 @@ import django
 
 from tests.processes import Server
 
-from . import commands, growth, load, page, sheets, timings, upgrade
+from . import circles, commands, growth, load, page, sheets, timings, upgrade
 from .client import Browser
 from .report import Figure, markdown
-from .worker import ask, serving
+from .worker import ask, resident_mib, serving
 
 CASES = {
     "requests": lambda run: timings.screens_and_wins(run.small, run.large),
@@ -33,6 +32,9 @@ CASES = {
     "memory": lambda run: [_memory(run.large.server)],
     "players": lambda run: growth.players_page(run.small),
     "carry": lambda run: growth.carrying_all(run.small),
+    "circles": lambda run: circles.a_thousand(run.folder),
+    "circle-load": lambda run: circles.twenty_at_play(run.folder),
+    "circle-import": lambda run: circles.beside_an_import(run.folder),
     "sheets": lambda run: sheets.at_ten_times(run.folder),
     "commands": lambda run: commands.at_ten_times(run.make_ledger, run.folder),
     "upgrade": lambda run: upgrade.from_the_first_release(run.folder),
@@ -77,8 +79,7 @@ class Run:
 
 
 def _memory(server):
-    kibibytes = int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server.process.pid)]))
-    return Figure("Server memory after the run", kibibytes / 1024, " MiB", 100, 70, "resident")
+    return Figure("Server memory after the run", resident_mib(server), " MiB", 100, 70, "resident")
 
 
 def main():

@@ -40,8 +40,8 @@ class Browser:
     def __init__(self, origin, cookies=()):
         self.origin = origin
         self.cookies = dict(cookies)
-        self.csrf_token = ""
-        self._connection = HTTPConnection(urlsplit(origin).netloc, timeout=60)
+        self.csrf_token, self.root = "", "/"
+        self._connection = HTTPConnection(urlsplit(origin).netloc, timeout=300)
         self._last_used = 0
 
     @classmethod
@@ -51,10 +51,20 @@ class Browser:
         browser.csrf_token = browser.get("/csrf-token/").text
         return browser
 
+    @classmethod
+    def starting_a_circle(cls, origin):
+        """On an open server. Gives the browser, and the seconds that the tap on Start took."""
+        browser = cls(origin)
+        [browser.csrf_token, *_] = browser.get("/").find(r'csrfmiddlewaretoken" value="(\w+)')
+        seconds = browser.send("POST", "/start/", {"name": "Bench"}, {}, status=302).seconds
+        [slug] = [name.rpartition("-")[2] for name in browser.cookies if "-device-" in name]
+        browser.root = f"/c/{slug}/"
+        return browser, seconds
+
     def another(self):
         """The same device, on a connection of its own."""
         browser = Browser(self.origin, self.cookies)
-        browser.csrf_token = self.csrf_token
+        browser.csrf_token, browser.root = self.csrf_token, self.root
         return browser
 
     def get(self, path):
@@ -74,7 +84,9 @@ class Browser:
         cookie = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
         headers = {"Accept-Encoding": "gzip", "Cookie": cookie, **headers}
         body = None
-        if fields is not None:
+        if isinstance(fields, bytes):
+            body, headers["X-CSRFToken"] = fields, self.csrf_token
+        elif fields is not None:
             is_json = headers.setdefault("Content-Type", FORM) != FORM
             body = (json.dumps(fields) if is_json else urlencode(fields, doseq=True)).encode()
             headers["X-CSRFToken"] = self.csrf_token
@@ -108,7 +120,8 @@ class Table:
         self.browser, self.path = browser, path.removesuffix("table/")
         page = browser.get(path)
         [uid], [self.ledger] = page.find(r'opens="table/(.*?)"'), page.find(r'storage="(.*?)"')
-        self.news = f"{SYNC}?night={uid}"
+        self.sync = browser.root + SYNC[1:]
+        self.news = f"{self.sync}?night={uid}"
         self.fetch()
 
     def fetch(self):
@@ -140,7 +153,7 @@ class Table:
     def send(self):
         body = {"ledger": self.ledger, "seen": self.night["etag"], "commands": self.queue.commands}
         headers = {"Content-Type": "application/json"}
-        reply = self.browser.send("POST", SYNC, body, headers, outcome="saved")
+        reply = self.browser.send("POST", self.sync, body, headers, outcome="saved")
         if len(json.loads(reply.text)["landed"]) != len(self.queue.commands):
             raise WrongReply(f"Not all landed: {reply.text[:300]}")
         return self._see(reply)

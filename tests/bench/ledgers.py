@@ -7,6 +7,9 @@ from django.db import connection, models, transaction
 from django.db.models import F, Max
 from django.urls import reverse
 
+from bitledger.circles.addresses import HOST
+from bitledger.circles.entering import entered
+from bitledger.models import Circle
 from scoring.core import ledger
 from scoring.core.players import players_named
 from scoring.core.writes import Write
@@ -115,6 +118,15 @@ def open_tables(count, round=25):
     return addresses
 
 
+def open_tables_in_circles(count):
+    """One in each of the oldest circles."""
+    addresses = []
+    for circle in Circle.objects.order_by("started_at")[:count]:
+        with entered(circle.slug):
+            addresses += open_tables(1)
+    return addresses
+
+
 @transaction.atomic
 def add_players_up_to(count):
     chance = Random(count)
@@ -134,7 +146,11 @@ def add_unpaid_nights(count):
 
 
 def stored_wins():
-    return Declaration.objects.count()
+    wins = 0
+    for slug in [HOST, *Circle.objects.values_list("slug", flat=True)]:
+        with entered(slug):
+            wins += Declaration.objects.count()
+    return wins
 
 
 def _play(chance, session, rounds):

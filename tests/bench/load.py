@@ -2,6 +2,7 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from random import Random
 from statistics import median, quantiles
 from threading import Lock
@@ -18,16 +19,46 @@ P95_LIMIT = 40
 
 def crowd(site, count, *, level):
     """`level` says whether the limits are a "must" or an "aim" for this many tables."""
-    chance = Random(count)
     addresses = ask(site.home, "open_tables", count)
-    tables = [Scorekeeper(site.browser, paths["table"], chance.random()) for paths in addresses]
+    bare_before = _baseline(site)
+    evening = play_evening(site.home, [site.browser] * count, addresses)
+    # Taken at rest, and the lower of two: a slow moment would loosen the limit.
+    bare = min(bare_before, _baseline(site))
+    case = f"{count} tables"
+    yield Figure(
+        f"{case}: errors and lost wins", evening.faults, "", measured=evening.seen, **{level: 0}
+    )
+    yield ratio(f"{case}: a win's p95 ÷ baseline", p95(evening.wins), bare, **{level: P95_LIMIT})
+    usual = f"median {median(evening.delays):.2f} s"
+    case += ": from a save to a phone, p95"
+    yield Figure(case, p95(evening.delays), " s", aim=1, measured=usual)
+
+
+def p95(values):
+    return quantiles(values, n=20)[-1]
+
+
+@dataclass(frozen=True)
+class Evening:
+    #: The seconds that each save took, and those from each save to each phone.
+    wins: list[float]
+    delays: list[float]
+    faults: int
+    seen: str
+
+
+def play_evening(home, browsers, addresses):
+    chance = Random(len(addresses))
+    tables = [
+        Scorekeeper(browser, paths["table"], chance.random())
+        for browser, paths in zip(browsers, addresses, strict=True)
+    ]
     phones = [
-        Phone(site.browser.origin, paths["watch"], table)
+        Phone(browsers[0].origin, paths["watch"], table)
         for paths, table in zip(addresses, tables, strict=True)
         for _ in range(PHONES_A_TABLE)
     ]
-    stored_before = ask(site.home, "stored_wins")
-    bare_before = _baseline(site)
+    stored_before = ask(home, "stored_wins")
 
     errors = []
     with ThreadPoolExecutor(2 * len(tables) + len(phones)) as pool:
@@ -40,18 +71,10 @@ def crowd(site, count, *, level):
     wins = [seconds for table in playing for seconds in table.result()]
     redraws = sum(sum(device.result()) for device in polling)
     delays = [seconds for phone in phones for seconds in phone.delays()]
-    lost = abs(stored_before + len(wins) - ask(site.home, "stored_wins"))
+    lost = abs(stored_before + len(wins) - ask(home, "stored_wins"))
     behind = sum(not phone.catches_up() for phone in phones)
-
-    # Taken at rest, and the lower of two: a slow moment would loosen the limit.
-    bare = min(bare_before, _baseline(site))
-    faults = len(errors) + lost + behind
     seen = f"{len(wins):,} wins, {redraws:,} redraws" + "".join(f"; {one}" for one in errors[:1])
-    yield Figure(f"{count} tables: errors and lost wins", faults, "", measured=seen, **{level: 0})
-    p95 = quantiles(wins, n=20)[-1]
-    yield ratio(f"{count} tables: a win's p95 ÷ baseline", p95, bare, **{level: P95_LIMIT})
-    case, usual = f"{count} tables: from a save to a phone, p95", f"median {median(delays):.2f} s"
-    yield Figure(case, quantiles(delays, n=20)[-1], " s", aim=1, measured=usual)
+    return Evening(wins, delays, len(errors) + lost + behind, seen)
 
 
 class Scorekeeper:

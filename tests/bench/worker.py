@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 import time
 from importlib import import_module
@@ -17,8 +18,12 @@ PROGRAM = [sys.executable, "-m", __spec__.name]
 VARIABLES = {"PYTHONPATH": str(Path(__file__).resolve().parents[2])}
 
 
-def serving(home):
-    return processes.serving(home, program=PROGRAM, **VARIABLES)
+def serving(home, **variables):
+    return processes.serving(home, program=PROGRAM, **VARIABLES, **variables)
+
+
+def resident_mib(server):
+    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server.process.pid)])) / 1024
 
 
 def ask(home, job, *arguments):
@@ -34,6 +39,7 @@ def _work(job, *arguments):
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.bench.settings"
     django.setup()
     import_module("bitledger.database.upgrades").prepare()
+    import_module("bitledger.circles.directory").prepare()
     if job == "serve":
         return call_command(job, *arguments)
     if function := getattr(import_module("tests.bench.ledgers"), job, None):

@@ -5,6 +5,7 @@ import io
 import segno
 from django.urls import reverse
 
+from bitledger.circles import services
 from scoring.core.writes import Write
 from scoring.exchange.sheets import uploads
 from scoring.money.selectors.links import links_to
@@ -43,6 +44,8 @@ def full_screens():
     ]
     return [
         *[(name, reverse(name)) for name in [*LISTS, *OPEN_TO_ALL, "devices", "data"]],
+        *[(name, reverse(name)) for name in ["circle", "spare-key", "home-screen"]],
+        ("switcher", "/", "#switch-circle"),
         ("menu", "/", "#menu-button"),
         ("seven-cards", reverse("check-hand") + "?card=AH 9S 2D 8C KH KS 3D"),
         ("false-hand", reverse("check-hand") + "?card=AH 9S 2D 8C KH KS 3D 3C"),
@@ -116,7 +119,19 @@ def _waiting_sheet():
 
 
 def stranger_screens():
-    return [("pairing", "/")]
+    return [("pairing", "/"), ("needs-invitation", "/start/"), ("no-circle", "/c/00000000/")]
+
+
+def circle_screens(start):
+    """`start` takes an invitation's path, starts a circle with it, and gives its first address."""
+    invitation = reverse("start-invited", args=[services.invite()])
+    yield "first-page", invitation, "summary"
+    started = start(invitation)
+    root = started.partition("new/")[0]
+    yield "started", started
+    yield "reminders", root
+    yield "new-spare-key", f"{root}group/spare-key/"
+    yield "delete-circle", f"{root}group/delete/"
 
 
 def _link_to(subject):

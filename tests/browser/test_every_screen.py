@@ -102,6 +102,23 @@ def test_every_screen_is_accessible_fits_and_keeps_to_itself(open_page, language
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
+def test_the_screens_of_a_new_circle_are_accessible_and_fit(open_page, circles, language):
+    page, faults = open_page(language=language, paired=False), []
+    watch_for_faults(page, faults)
+
+    def start(invitation):
+        page.locator("#id_name").fill(" ".join(screens.LONG_NAMES[:2]))
+        page.keyboard.press("Enter")
+        page.wait_for_url("**/#new")
+        return f"{page.url.partition('#')[0]}new/?started"
+
+    for name, address, *taps in screens.circle_screens(start):
+        visit(page, address, taps)
+        faults += faults_on(page, name)
+    assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_the_screens_of_a_device_out_of_reach_are_accessible_and_fit(open_page, language):
     session, page = factories.start(screens.LONG_NAMES), open_page(language=language)
     factories.win(session, screens.LONG_NAMES[0], 3)

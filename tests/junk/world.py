@@ -6,7 +6,8 @@ from io import BytesIO
 
 from PIL import Image
 
-from bitledger.access import devices
+from bitledger.access import devices, spare_keys
+from bitledger.circles import services
 from scoring.core.writes import Write
 from scoring.exchange.sheets import uploads
 from scoring.exchange.sheets.content import Options
@@ -75,6 +76,8 @@ class World:
         tables, _problems = open_tables([("old.csv", b"Date,Dara,Mei\n2024-01-05,5,-5")])
         import_plan(write=Write(), plan=plan_import(tables, Options(currency="KHR")))
         self.device, _secret = devices.admit()
+        spare_keys.replace("secret", replaces="")
+        self.spare_key, self.invitation = spare_keys.to_show("secret"), services.invite()
 
     def scenes(self):
         """The first is an ordinary night in play, and the second one that has ended."""
@@ -114,6 +117,8 @@ class Scene:
             "upload": world.upload,
             "import_id": SheetImport.objects.get().pk,
             "code": "WRONG",
+            "key": world.spare_key,
+            "invitation": world.invitation,
         }
         self.query = QUERY | {"player": player("Dara").pk, "version": session.version}
         self.posts = self._play() | self._money() | self._others()
@@ -183,5 +188,9 @@ class Scene:
             "practice-move": {"turn": "", "move": "next"},
             "set_language": {"language": "km", "next": "/"},
             "pair": {"code": "WRONG"},
+            "circle": {"name": "Friday friends"},
+            "spare-key": {"about": ""},
+            "start-circle": {"name": "Friday friends", "key": "0" * 32},
+            "start-invited": {"name": "Friday friends", "key": "0" * 32},
             "device-rename": {"name": "Phone"},
         }

@@ -11,6 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import Resolver404, URLResolver, get_resolver, resolve
 from django.utils.regex_helper import normalize
 
+from scoring.core.http.access import Role, least_role
 from scoring.core.writes import Write
 from scoring.money.selectors.links import links_to
 from scoring.money.services import adjustments, entries, links
@@ -28,6 +29,9 @@ PUBLIC = [
     "practice*",
     "rules",
     "set_language",
+    "start-circle",
+    "start-invited",
+    "use-spare-key",
     "watch*",
 ]
 METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE"]
@@ -125,7 +129,7 @@ def test_the_walk_finds_the_routes_of_both_packages():
 
 
 def test_only_the_listed_routes_are_marked_public():
-    marked = {route.regex for route in ROUTES if getattr(route.view, "least_role", 1) == 0}
+    marked = {route.regex for route in ROUTES if least_role(route.view) == Role.STRANGER}
     assert marked == {route.regex for route in ROUTES if route.is_listed}
 
 

@@ -30,8 +30,8 @@ def race(servers, *, clients=8, turns):
 
 
 def kill(site, *, kills):
-    """Each SIGKILL comes a few milliseconds after a tap was sent."""
-    tablets = [Tablet(site) for _ in range(3)]
+    """Each SIGKILL comes a few milliseconds after a tap was sent, in one of three circles."""
+    tablets = [Tablet(site), Tablet(site), *(Tablet(site, site.add_circle()) for _ in range(2))]
     tables = [Table(tablet) for tablet in tablets]
     dice, sending, enough = random.Random(kills), Event(), Event()
     for tablet in tablets:
@@ -54,17 +54,17 @@ def kill(site, *, kills):
         for playing in players:
             playing.result()
     assert site.kills == kills
-    for table in tables:
-        table.audit(tablets[0])
+    for table, tablet in zip(tables, tablets, strict=True):
+        table.audit(tablet)
 
     saved = [tap for table in tables for tap in table.saved]
-    changes = read_ledger(tablets[0])["changes"]
+    changes = [row for tablet in tablets for row in read_ledger(tablet)["changes"]]
     landed = {row["key"]: datetime.fromisoformat(row["at"]) for row in changes}
     retried = [tap for tap in saved if tap.attempts > 1]
     replies_lost = sum(landed[tap.key].timestamp() < tap.last_sent for tap in retried)
     return (
-        f"{kills} kills: {_counted(saved)} saved once each; {len(retried)} were retried, "
-        f"{replies_lost} of them already stored"
+        f"{kills} kills, 3 circles: {_counted(saved)} saved once each; "
+        f"{len(retried)} were retried, {replies_lost} of them already stored"
     )
 
 

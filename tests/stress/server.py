@@ -21,7 +21,7 @@ class Site:
     def __init__(self, database):
         self._running = ExitStack()
         self.home, self.options = database.home, {"program": CONFINED, **database.variables}
-        self.log, self.kills = "", 0
+        self.log, self.kills, self.slugs = "", 0, []
         self.start()
 
     def __enter__(self):
@@ -50,9 +50,17 @@ class Site:
     def run(self, *arguments):
         return run(self.home, *arguments, **self.options)
 
+    def add_circle(self):
+        """The path of its pairing link."""
+        link = re.search(r"/c/(\w+)/pair/\w+", self.run("circles", "add", "Stress").stdout)
+        self.slugs.append(link[1])
+        return link[0]
+
     def stop_and_verify(self):
         self.stop()
         check_log(self.log)
+        for slug in self.slugs:
+            assert self.run("verify", "--circle", slug).returncode == 0, slug
         verified = self.run("verify")
         assert verified.returncode == 0, verified
         return verified.stdout.strip()

@@ -23,7 +23,7 @@ class Table:
         rules = {name: value for name, value in asdict(Book(play).rules).items() if value}
         terms = {"preset": "classic", "currency": "KHR", "stake": STAKE}
         reply = tablet.deliver(Tap("/new/", rules | terms | {"seat": SEATS, "dealer": SEATS[0]}))
-        self.id = int(re.search(r"\d+", reply.headers["HX-Redirect"])[0])
+        self.id = int(re.search(r"sessions/(\d+)", reply.headers["HX-Redirect"])[1])
         self.path = f"/sessions/{self.id}/"
         ledger = read_ledger(tablet)
         self.player_ids = {row["name"]: row["id"] for row in ledger["players"]}

@@ -28,11 +28,12 @@ class Tap:
 class Tablet(Visitor):
     """`server` has a pairing `link`, and an `origin` that changes when it is started again."""
 
-    def __init__(self, server):
-        super().__init__(server.origin)
+    def __init__(self, server, path=""):
+        """With the `path` of a pairing link, it is of that circle and not the host's."""
+        super().__init__(server.origin, path.partition("pair/")[0] or "/")
         self.server = server
         self.on_send = lambda: None
-        self.get(server.link)
+        self.get(path or server.link)
         assert self.token
 
     def read(self, path):

@@ -45,6 +45,8 @@ class CircleList extends HTMLElement {
       if ("onlyUnsent" in this.dataset && (isHere || !hasTaps)) continue;
       const link = this.appendChild(document.importNode(row, true));
       link.href = path;
+      // The table holds back links that need the server. Another circle opens from the cache.
+      if (!isHere) link.addEventListener("click", (event) => event.stopPropagation());
       link.querySelector("b")?.append(name);
       if (!hasTaps) link.querySelector("[data-unsent]")?.remove();
       if (isHere && this.closest("dialog")) link.setAttribute("aria-current", "true");

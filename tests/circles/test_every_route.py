@@ -1,0 +1,95 @@
+"""Every route, as each kind of visitor, in their own circle and in the others."""
+
+from itertools import product
+
+import pytest
+from django.test import Client
+
+from bitledger.access import cookies, devices
+from bitledger.circles.addresses import HOST, prefix_of
+from bitledger.circles.entering import entered
+from scoring.core.http.access import Role
+from scoring.core.writes import Write
+from scoring.money.services import adjustments, entries
+from tests import factories
+from tests.site.test_routes import ROUTES, linked, shows_pairing_page, watched
+
+#: Every other route that is not public is for any paired device.
+FOR_LASTING_DEVICES = {"circle", "delete-circle", "device-code", "home-screen", "spare-key"}
+#: These ask for a key or a code, whoever opens them.
+DOORS = {"pair", "pair-by-link", "pair-without-code", "use-spare-key"}
+#: Each visitor's role in their own circle.
+VISITORS = {
+    "stranger": Role.STRANGER,
+    "watch link": Role.STRANGER,
+    "running tab's link": Role.STRANGER,
+    "player's link": Role.STRANGER,
+    "scorekeeper for tonight": Role.TONIGHT,
+    "scorekeeper": Role.SCOREKEEPER,
+}
+
+
+class Ledger:
+    """A circle whose players' names all start with its `mark`."""
+
+    def __init__(self, slug, mark):
+        self.slug, self.mark, self.root = slug, mark, prefix_of(slug)
+        with entered(slug):
+            self.night = watched(factories.night([mark + name for name in factories.FOUR]))
+            adjustments.carry(write=Write(), tab_id=self.night.tab_id)
+            self.tokens = {
+                "watch link": self.night.watch_token,
+                "running tab's link": linked(entries.running_tab("KHR")),
+                "player's link": linked(factories.player(f"{mark}Dara")),
+            }
+            self.cookie = cookies.name()
+
+
+def least_role(route):
+    if route.is_listed:
+        return Role.STRANGER
+    return Role.SCOREKEEPER if route.name in FOR_LASTING_DEVICES else Role.TONIGHT
+
+
+def arrive(visitor, home, ledgers):
+    """Afresh for each visit, as one can revoke the device. Its secret is under every name."""
+    client = Client()
+    if VISITORS[visitor] > Role.STRANGER:
+        with entered(home.slug):
+            _, secret = devices.admit(tonight_only=visitor.endswith("tonight"), secret=visitor)
+        client.cookies.load({ledger.cookie: secret for ledger in ledgers})
+    return client
+
+
+@pytest.mark.parametrize(
+    ("visitor", "is_hosts"), [*((visitor, False) for visitor in VISITORS), ("scorekeeper", True)]
+)
+def test_each_gets_what_their_role_allows_at_home_and_nothing_elsewhere(
+    slug, other, visitor, is_hosts
+):
+    ledgers = [Ledger(slug, "Zeb"), Ledger(other, "Quen"), Ledger(HOST, "Xio")]
+    home = ledgers[2 if is_hosts else 0]
+    token = home.tokens.get(visitor)
+    shown_by_link = set()
+    for there, route, method in product(ledgers, ROUTES, ["GET", "POST"]):
+        client = arrive(visitor, home, ledgers)
+        path = there.root + route.path(*filter(None, [token]), there.night.pk)[1:]
+        reply = client.generic(method, path)
+        text, visit = reply.getvalue().decode(errors="replace"), (method, path)
+        role = VISITORS[visitor] if there is home else Role.STRANGER
+        marks = [ledger.mark for ledger in ledgers if f"{ledger.mark}Dara" in text]
+
+        assert reply.status_code < 500, visit
+        if role < least_role(route):
+            assert (reply.status_code, marks) == (403, []), visit
+        elif role > Role.STRANGER:
+            assert route.name in DOORS or not shows_pairing_page(reply), visit
+            assert reply.status_code != 403 or route.is_listed or "revoke" in path, visit
+            assert set(marks) <= {home.mark}, visit
+        elif token and token in path and there is home:
+            shown_by_link.update(marks)
+        else:
+            assert marks == [], visit
+        if "Location" in reply and route.name != "set_language":
+            assert reply["Location"].startswith(there.root), visit
+    assert shown_by_link == ({home.mark} if token else set())
