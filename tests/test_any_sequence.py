@@ -1,20 +1,12 @@
 """Whatever is done to a ledger, in whatever order, the books hold."""
 
+import random
 from collections import Counter
 from contextlib import suppress
 from dataclasses import asdict, replace
 
 from django.db import transaction
 from django.template.loader import render_to_string
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    invariant,
-    rule,
-    run_state_machine_as_test,
-)
 
 from scoring.base.refusals import Refusal
 from scoring.core.expectations import (
@@ -25,7 +17,7 @@ from scoring.core.rounds import read_rounds
 from scoring.core.writes import Write
 from scoring.exchange.replay import replay, session_differences
 from scoring.games.make_ten.facts import engine_round, make_ten_terms
-from scoring.models import Balance, Entry, Ledger, Player, Tab
+from scoring.models import Balance, Change, Entry, Ledger, Player, Tab
 from scoring.models.records import RoundRecord, WinRecord
 from scoring.money.forms.costs import SharedCostForm
 from scoring.money.selectors.results import running_state, session_results
@@ -41,18 +33,56 @@ from tests.depth import scaled
 from tests.state import state_of
 
 NAMES = [*factories.FOUR, "Bopha", "Jun"]
-picks = st.integers(0, 30)
-amounts = st.integers(1, 6000)
-house_rules = st.builds(
-    HouseRules, play=st.sampled_from(["elimination", "single"]), double_streak=st.booleans()
-)
+#: What can be done, each with its arguments' pickers and how often it comes up in a night.
+RULES = []
+INVARIANTS = []
 
-whens = st.sampled_from([None, "this", "next"])
-stakes = st.sampled_from([1, 500, 1000])
-any_terms = st.one_of(
-    st.builds(make_ten_terms, house_rules, stakes),
-    st.builds(factories.pad_terms, st.sampled_from(["Tien Len", "Poker"]), stakes),
-)
+
+def rule(times=1, **pickers):
+    """A picker takes a `random.Random`, and gives a value for its argument."""
+
+    def register(action):
+        RULES.extend([(action, pickers)] * times)
+        return action
+
+    return register
+
+
+def invariant(check):
+    INVARIANTS.append(check)
+    return check
+
+
+def between(least, most):
+    return lambda chance: chance.randint(least, most)
+
+
+def one_of(*values):
+    return lambda chance: chance.choice(values)
+
+
+def some_of(values, least, most):
+    return lambda chance: chance.sample(values, chance.randint(least, most))
+
+
+picks, amounts, booleans = between(0, 30), between(1, 6000), one_of(False, True)
+whens = one_of(None, "this", "next")
+
+
+def house_rules(chance):
+    return HouseRules(play=chance.choice(["elimination", "single"]), double_streak=booleans(chance))
+
+
+def any_terms(chance):
+    stake = chance.choice([1, 500, 1000])
+    if chance.random() < 0.7:
+        return make_ten_terms(house_rules(chance), stake)
+    return factories.pad_terms(chance.choice(["Tien Len", "Poker"]), stake)
+
+
+def session_changes(chance):
+    changes = {"stake": chance.randint(1, 900), "rules": house_rules(chance), "voided": True}
+    return dict([chance.choice(list(changes.items()))])
 
 
 def pick(items, index):
@@ -60,22 +90,14 @@ def pick(items, index):
     return items[index % len(items)]
 
 
-class Night(RuleBasedStateMachine):
-    @initialize(rules=house_rules, carried=st.booleans())
-    def sit_down(self, rules, carried):
-        self.transaction = transaction.atomic()
-        self.transaction.__enter__()
+class Night:
+    def __init__(self, rules, carried):
         self.everyone = players_named(NAMES)
         self.id = factories.start(**asdict(rules)).pk
         self.running_id = entries.running_tab("KHR").pk
         self.act(factories.win, self.session, "Mei", 3)
         if carried:
             self.end_and_carry()
-
-    def teardown(self):
-        if hasattr(self, "transaction"):
-            transaction.set_rollback(True)
-            self.transaction.__exit__(None, None, None)
 
     @property
     def session(self):
@@ -133,7 +155,7 @@ class Night(RuleBasedStateMachine):
         result = factories.open_round(session) if session.is_open else None
         return result.still_in if result else ()
 
-    @rule(who=picks, points=st.sampled_from([0, 1, 25]))
+    @rule(who=picks, points=one_of(0, 1, 25))
     def incident(self, who, points):
         if still_in := self.still_in():
             self.act(factories.incident, self.session, pick(still_in, who).name, points)
@@ -142,7 +164,7 @@ class Night(RuleBasedStateMachine):
     def change_terms(self, terms, when):
         self.act(factories.switch, self.session, terms, when)
 
-    @rule(who=picks, points=st.integers(0, 40))
+    @rule(who=picks, points=between(0, 40))
     def score_a_round_of_another_game(self, who, points):
         self.act(factories.switch, self.session, factories.pad_terms())
         for record in read_rounds(self.session)[-1:]:
@@ -150,7 +172,7 @@ class Night(RuleBasedStateMachine):
             scores[pick(record.seats, who)] = points * (len(scores) - 1)
             self.act(steps.record_scores, write=Write(), session_id=self.id, scores=scores)
 
-    @rule(first=st.integers(1, 3), length=st.integers(0, 2), terms=any_terms)
+    @rule(first=between(1, 3), length=between(0, 2), terms=any_terms)
     def correct_terms(self, first, length, terms):
         self.correct(
             lambda session: corrections.corrected_terms(
@@ -158,7 +180,7 @@ class Night(RuleBasedStateMachine):
             )
         )
 
-    @rule(first=st.integers(1, 2), who=st.permutations(range(6)))
+    @rule(first=between(1, 2), who=some_of(range(6), 2, 2))
     def replace_player(self, first, who):
         old, new = (self.everyone[index] for index in who[:2])
         self.correct(
@@ -167,29 +189,39 @@ class Night(RuleBasedStateMachine):
             )
         )
 
-    @rule(who=picks, red=st.integers(0, 8), self_drawn=st.booleans())
+    @rule(times=8, who=picks, red=between(0, 8), self_drawn=booleans)
     def win(self, who, red, self_drawn):
         if still_in := self.still_in():
             name = pick(still_in, who).name
             self.act(factories.win, self.session, name, red, self_drawn=self_drawn)
 
-    @rule(service=st.sampled_from([steps.run_out, sessions.end_session]))
+    @rule(service=one_of(steps.run_out, sessions.end_session))
     def finish(self, service):
         self.act(service, write=Write(), session_id=self.id)
 
-    @rule(service=st.sampled_from([undo.undo, undo.redo, sessions.play_on]))
+    @rule(times=2, service=one_of(undo.undo, undo.redo, sessions.play_on))
     def step(self, service):
         with suppress(Refusal):
             service(write=Write(), session_id=self.id)
 
-    @rule(names=st.lists(st.sampled_from(NAMES), min_size=2, max_size=5, unique=True), when=whens)
+    @rule(times=5)
+    def get_back_to_the_cards(self):
+        """Or most of a night would find the table closed."""
+        if self.session.voided:
+            self.correct(factories.session_correction(voided=False))
+        if self.session.ended_at:
+            sessions.play_on(write=Write(), session_id=self.id)
+        if not self.still_in():
+            self.act(factories.switch, self.session, factories.terms())
+
+    @rule(names=some_of(NAMES, 2, 5), when=whens)
     def reseat(self, names, when):
         self.act(seating.change_seats, write=Write(), session_id=self.id, names=names, when=when)
 
     @rule(
         number=picks,
         who=picks,
-        how=st.sampled_from(["void", "void win", "reverse", "add win", "void incident"]),
+        how=one_of("void", "void win", "reverse", "add win", "void incident"),
     )
     def correct_round(self, number, who, how):
         if not (records := read_rounds(self.session)):
@@ -208,23 +240,17 @@ class Night(RuleBasedStateMachine):
             lambda session: corrections.corrected_round(session, number, replace(record, **changes))
         )
 
-    @rule(number=st.integers(1, 3), who=picks)
+    @rule(number=between(1, 3), who=picks)
     def add_round(self, number, who):
         seats = tuple(one.pk for one in self.everyone[2:])
         added = RoundRecord(factories.terms(), seats, seats[0], (WinRecord(pick(seats, who), 4),))
         self.correct(lambda session: corrections.added_round(session, number, added))
 
-    @rule(
-        change=st.one_of(
-            st.fixed_dictionaries({"stake": st.integers(1, 900)}),
-            st.fixed_dictionaries({"rules": house_rules}),
-            st.fixed_dictionaries({"voided": st.booleans()}),
-        )
-    )
+    @rule(change=session_changes)
     def correct_session(self, change):
         self.correct(factories.session_correction(**change))
 
-    @rule(tab=picks, line=picks, amount=amounts, take_back=st.booleans())
+    @rule(times=3, tab=picks, line=picks, amount=amounts, take_back=booleans)
     def pay_a_line(self, tab, line, amount, take_back):
         tab = self.tab(tab)
         plan = payments.current_plan(tab)
@@ -241,7 +267,7 @@ class Night(RuleBasedStateMachine):
             entries.void_entry(write=Write(), entry_id=change.details["entry"])
             assert payments.current_plan(tab) == plan
 
-    @rule(tab=picks, who=st.permutations(range(4)), amount=amounts, with_money=st.booleans())
+    @rule(tab=picks, who=some_of(range(4), 2, 2), amount=amounts, with_money=booleans)
     def move_a_balance(self, tab, who, amount, with_money):
         one, other, tab_id = self.everyone[who[0]], self.everyone[who[1]], self.tab(tab).pk
         if with_money:
@@ -264,17 +290,17 @@ class Night(RuleBasedStateMachine):
         with suppress(Refusal):
             adjustments.carry(write=Write(), tab_id=self.session.tab_id)
 
-    @rule(entry=picks)
+    @rule(times=2, entry=picks)
     def void(self, entry):
         if standing := Entry.objects.filter(voided_at=None).order_by("pk"):
             entries.void_entry(write=Write(), entry_id=pick(standing, entry).pk)
 
-    @rule(entry=picks)
+    @rule(times=2, entry=picks)
     def take_back_a_void(self, entry):
         if voided := Entry.objects.filter(voided_at__isnull=False, onto=None).order_by("pk"):
             entries.restore_entry(write=Write(), entry_id=pick(voided, entry).pk)
 
-    @rule(who=picks, amount=amounts, sharing=st.sampled_from(["everyone", "winners"]))
+    @rule(who=picks, amount=amounts, sharing=one_of("everyone", "winners"))
     def share_a_cost(self, who, amount, sharing):
         session = self.session
         typed = {"payer": pick(session.roster, who), "amount": amount, "sharing": sharing}
@@ -291,12 +317,12 @@ class Night(RuleBasedStateMachine):
                 assert amount % 100 == 0
                 assert abs(amount - before[who]) < 100
 
-    @invariant()
+    @invariant
     def a_carried_night_asks_for_nothing_beside_the_running_tab(self):
         if Entry.objects.filter(kind="carry", voided_at=None).exists():
             assert not payments.current_plan(self.tab(0)).unpaid
 
-    @invariant()
+    @invariant
     def nobody_is_called_square_while_a_debt_stands(self):
         ledger, results = Ledger.load(), session_results(self.session)
         in_debt = {row.player for row in Balance.objects.exclude(amount=0)}
@@ -313,7 +339,7 @@ class Night(RuleBasedStateMachine):
             assert ("Square" in account.word) == (total.player not in in_debt)
             assert account.parts[0] == ("Play", 0 if results.session.voided else total.money)
 
-    @invariant()
+    @invariant
     def stored_totals_equal_a_replay(self):
         self.check_totals()
         running = self.tab(1)
@@ -321,7 +347,7 @@ class Night(RuleBasedStateMachine):
             pk: owed for pk, owed in entry_balances(running).items() if owed
         }
 
-    @invariant()
+    @invariant
     def every_tab_sums_to_zero_and_its_plan_clears_it(self):
         for tab in (self.tab(0), self.tab(1)):
             left = balances_of(tab)
@@ -331,11 +357,23 @@ class Night(RuleBasedStateMachine):
                 left[line.payee] -= line.due
             assert not any(left.values())
 
-    @invariant()
+    @invariant
     def an_open_table_can_always_take_a_win(self):
         assert len(self.still_in()) != 1
 
 
 def test_any_sequence_of_play_corrections_and_money_keeps_the_books():
-    sample = settings(max_examples=scaled(12), stateful_step_count=25)
-    run_state_machine_as_test(Night, settings=sample)
+    had_effect = Counter()
+    for seed in range(scaled(12)):
+        chance = random.Random(seed)
+        with transaction.atomic():
+            night = Night(house_rules(chance), carried=seed % 3 == 2)
+            for action, pickers in chance.sample(RULES, len(RULES)):
+                logged = Change.objects.count()
+                action(night, **{name: picker(chance) for name, picker in pickers.items()})
+                had_effect[action.__name__] += Change.objects.count() > logged
+                for check in INVARIANTS:
+                    check(night)
+            transaction.set_rollback(True)
+    assert [name for name, count in had_effect.items() if not count] == []
+    assert had_effect["win"] >= 10

@@ -12,6 +12,7 @@ from scoring.play.services import seating
 from scoring.players import merging
 from scoring.players import services as players
 from tests.factories import night, player, start
+from tests.play.tablet import Tablet
 from tests.state import refused
 
 from .test_races import WRITERS, race, winners
@@ -48,6 +49,24 @@ def test_a_merge_amid_other_writes_leaves_nothing_with_the_spare_player(shift):
     race(lambda i: writes[(i + 2 * shift) % WRITERS]())
     assert Player.objects.get(pk=spare.pk).merged_into == kept
     assert not Balance.objects.filter(player=spare).exists()
+    assert not verify().findings
+
+
+def test_devices_can_mend_payments_and_bring_newcomers_on_carried_nights(paired_client):
+    tablets = []
+    for number in range(WRITERS):
+        session = night()
+        tablet = Tablet(paired_client(), session)
+        key = tablet.pay("Vuthy", "Sophea", 1000)
+        tablet.send()
+        adjustments.carry(write=Write(), tab_id=session.tab_id)
+        if number % 2:
+            tablet.add("unpay", target=key)
+        tablet.pay(f"Newcomer {number}", "Sophea", 500)
+        tablet.pay("Vuthy", "Sophea", 2000)
+        tablets.append(tablet)
+    assert race(lambda i: tablets[i].send()) == [[]] * WRITERS
+    assert [tablet.commands for tablet in tablets] == [[]] * WRITERS
     assert not verify().findings
 
 

@@ -13,6 +13,9 @@ FILES_IN_ZIP = 50_000
 SESSION_FILE_DEPTH = 20
 #: The fullest session, with every hand's cards, has about 350,000.
 SESSION_FILE_VALUES = 500_000
+#: More than a browser's storage holds.
+TAPS_IN_HAND_OVER = 10_000
+VALUES_IN_TAPS = 1_000_000
 SHEET_BYTES = 20_000_000
 SHEET_ROWS = 100_000
 SHEET_COLUMNS = 200

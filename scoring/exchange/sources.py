@@ -48,7 +48,7 @@ def by_kind(sources: Iterable[Source]) -> Files:
     for source in sources:
         if _holds_taps(source):
             with refusals_in(source.name):
-                files.taps += read_hand_over(source.read())
+                files.taps += read_hand_over(source.read(), besides=len(files.taps))
         elif source.name.lower().endswith(".json") or _JSON_OR_BACKUP.match(data := source.read()):
             files.sessions.append(source)
         else:

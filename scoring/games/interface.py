@@ -156,9 +156,13 @@ class Game(ABC):
     def device_data(self) -> dict[str, Any]:
         """What its scripts need. It is cached, so it holds nothing of the ledger."""
 
-    def memory_for_device(self, memory: Memory, names: Mapping[int, str]) -> Memory:
-        """A device knows players by name."""
+    def memory_for_device(self, memory: Memory, handles: Mapping[int, str]) -> Memory:
+        """With each player's id replaced by what the device knows them by."""
         return memory
+
+    def essentials(self, record: RoundRecord) -> RoundRecord:
+        """Without what only tells how it was entered, so that two devices' rounds can be equal."""
+        return record
 
     # Session files
 

@@ -25,6 +25,7 @@ class Change(models.Model):
         CORRECT_SESSION = "correct_session"
         CORRECT_TERMS = "correct_terms"
         REPLACE_PLAYER = "replace_player"
+        MERGE_ROUNDS = "merge_rounds"
         # Everything else.
         START = "start"
         IMPORT = "import"
@@ -34,6 +35,8 @@ class Change(models.Model):
         REDO = "redo"
         COUNTED_ONCE = "counted_once"
         DISCARDED = "discarded"
+        MERGED_TAP = "merged_tap"
+        CHAIR = "chair"
         WATCH_LINK = "watch_link"
         ENTRY = "entry"
         VOID_ENTRY = "void_entry"

@@ -1,3 +1,4 @@
+import secrets
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,14 +17,21 @@ class SortKeyField(models.TextField):  # type: ignore[type-arg]
         return key
 
 
+def new_player_uid() -> str:
+    return secrets.token_hex(8)
+
+
 class Player(models.Model):
+    #: How devices know them. Whoever first names a player makes it up.
+    uid = models.CharField(max_length=64, default=new_player_uid)
     name = models.CharField(max_length=limits.NAME_LENGTH)
     #: The name without case or zero-width characters. Case folding can triple its length.
     key = models.CharField(max_length=3 * limits.NAME_LENGTH)
     #: Derived, since SQLite would put Émile after Zara.
     sort_key = SortKeyField(default="")
     archived = models.BooleanField(default=False)
-    #: Set on the spare player of a merge, whose name is then free again.
+    #: Set on the spare player of a merge, whose name is then free again. A device's uid for
+    #: someone whom the ledger had already is kept as such a spare player too.
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
 
     class Meta:
@@ -31,6 +39,7 @@ class Player(models.Model):
             models.UniqueConstraint(
                 name="player_name_is_unique", fields=["key"], condition=Q(merged_into=None)
             ),
+            models.UniqueConstraint(name="player_uid_is_unique", fields=["uid"]),
             models.CheckConstraint(name="player_has_a_name", condition=~Q(key="")),
         ]
 

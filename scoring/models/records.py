@@ -4,7 +4,7 @@ A player is an id, and every place that holds one is named here, in a `with_play
 """
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from functools import cached_property
@@ -113,6 +113,12 @@ class RoundRecord:
             *(incident.player_id for incident in self.incidents),
         )
         return [player_id for player_id in dict.fromkeys(named) if player_id is not None]
+
+    @property
+    def facts(self) -> tuple[Hashable, ...]:
+        """All that happened in it, as values to compare with another round's."""
+        scores = frozenset(zip(self.seats, self.entered, strict=False))
+        return (*self.wins, *self.incidents, *([scores] if scores else []))
 
     def blank(self) -> "RoundRecord":
         """As it was dealt."""

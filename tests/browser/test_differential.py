@@ -8,26 +8,31 @@ import pytest
 from django.conf import settings
 from django.templatetags.static import static
 from django.utils import translation
+from pydantic import TypeAdapter
 
 from scoring.base.settlement import settle
 from scoring.core.formatting.language import translated
 from scoring.core.formatting.numbers import signed_money
 from scoring.core.parsing.currencies import currencies_in_use
-from scoring.games.make_ten.facts import changed_rules
-from scoring.games.rounds import stored_rounds
+from scoring.core.players import players_named
+from scoring.games.registry import DEFAULT_TERMS
+from scoring.games.rounds import score_rounds, stored_rounds
 from scoring.models import Session
-from scoring.rules import HouseRules
-from scoring.rules.house import CHOICES
-from tests.depth import scaled
+from scoring.models.totals import Tally
+from scoring.play.table.cast import Cast
+from scoring.play.table.commands import AnyCommand
+from scoring.play.table.night import Night
+from scoring.play.table.replay import Replay
+from scoring.play.table.snapshot import round_for_device, settings_for_device
+from tests.depth import DEPTH, scaled
 from tests.device import Queue
 from tests.play.syncing import post
 
+from .random_play import random_entry, random_terms
+
 NAMES = ["Dara", "សុភា", "美", "Vuthy", "__proto__", "O'Neil", "{name}"]
 STEPS = 110
-KINDS = {
-    **{"win": 12, "scores": 6, "undo": 4, "redo": 4, "self_drawn": 3, "seats": 3, "terms": 3},
-    **{"penalty": 2, "left": 1, "ran_out": 1, "end": 0.3},
-}
+NIGHTS, STEPS_OF_A_NIGHT = 200, 16
 #: Applies a command twice: to a night that has never seen a snapshot, and to the last snapshot.
 STEP = """async (given) => {
   const [folder, command, snapshot] = JSON.parse(given);
@@ -52,47 +57,6 @@ STEP = """async (given) => {
     return { ...night, undo, redo, totals: tally.totals, lines };
   }));
 }"""
-
-
-def random_terms(chance):
-    stake = chance.choice([1, 500, 1000])
-    if chance.random() < 0.3:
-        name = chance.choice(["Tien Len", "tien len", "Poker"])
-        return {"game": "score-pad", "name": name, "rules": {}, "stake": stake}
-    rules = HouseRules(**{key: chance.choice(values) for key, values in CHOICES.items()})
-    return {"game": "make-ten", "name": "", "rules": changed_rules(rules), "stake": stake}
-
-
-def random_entry(chance, night):
-    """Mostly possible, and often not."""
-    [kind] = ["undo"] if night["ended"] else chance.choices(list(KINDS), list(KINDS.values()))
-    if kind in ("undo", "redo"):
-        return kind, {"target": night[kind][-1]["key"] if night[kind] else "nothing"}
-    number, current = night["first"] + len(night["rounds"]) - 1, night["rounds"][-1]
-    player = chance.choice(current["seats"] * 4 + night["roster"][:1])
-    seats = chance.sample(NAMES, chance.randint(2, 6))
-    points = [chance.randint(-9, 9) for _seat in current["seats"][1:]]
-    last = night["undo"][-1]["entry"] if night["undo"] else {}
-    when = chance.choice([None, "this", "next"])
-    if kind == "self_drawn" and not (last.get("kind") == "win" and last["red"] is not None):
-        kind = "win"
-    if kind == "win" and chance.random() < 0.1:
-        opening = chance.choice(["four_alike", "one_colour"])
-        return kind, {"round": number, "player": current["dealer"] or player, "opening": opening}
-    fields = {
-        "win": {"player": player, "red": chance.randint(0, 8), "self_drawn": chance.random() < 0.3},
-        "self_drawn": {"round": last.get("round"), "player": last.get("player"), "on": True},
-        "penalty": {"player": player, "points": chance.randint(1, 100)},
-        "left": {"player": player},
-        "scores": {
-            "scores": list(map(list, zip(current["seats"], [-sum(points), *points], strict=True)))
-        },
-        "seats": {"seats": seats, "dealer": chance.choice([None, seats[0]]), "when": when},
-        "terms": {"terms": random_terms(chance), "when": when},
-    }.get(kind, {})
-    if kind == "scores" and chance.random() < 0.3:
-        fields["payouts"] = [-sum(points), *points]
-    return kind, {"round": number, **fields}
 
 
 def facts_of(night):
@@ -143,21 +107,159 @@ def test_the_device_and_the_server_agree_after_every_command(page, client, seed)
         alone, from_snapshot = json.loads(page.evaluate(STEP, given))
         reply = post(client, [command])
         [night] = reply["nights"]
-        assert bool(reply["landed"]) == isinstance(alone, dict), (
-            command,
-            alone,
-            reply["conflicts"],
-        )
-        if reply["landed"]:
+        has_run = night["head"] == command["key"]
+        assert has_run == isinstance(alone, dict), (command, alone, reply["conflicts"])
+        if has_run:
             taken[command["kind"]] += 1
             for device in [alone] if from_snapshot == "needs-server" else [alone, from_snapshot]:
                 assert facts_of(device) == facts_of(night), command
                 assert scored_by_device(device) == scored_by_server(Session.objects.get()), command
         queue.see(night)
-        kind, fields = random_entry(chance, night)
+        kind, fields = random_entry(chance, night, NAMES)
         queue.add(kind, **fields)
     assert taken.keys() >= {"win", "undo", "seats", "terms"}
     assert taken.total() > STEPS / 3
+
+
+#: Plays whole nights, and gives all that the scorers say after each command.
+NIGHTS_SCORED = """async (given) => {
+  const [folder, nights] = JSON.parse(given);
+  const { applyCommand } = await import(`${folder}/commands.js`);
+  const { boardOf, Refusal } = await import(`${folder}/scoring.js`);
+  const written = ({ points, payouts, outcomes, drawsNext = null, ...rest }) => ({
+    ...rest,
+    points: [...points],
+    ...(payouts && {
+      drawsNext,
+      payouts: payouts.map(({ win, value, payers }) =>
+        [win.player, value.points, payers, value.lines[payers.length - 1]]),
+      outcomes: outcomes.map(({ incident, others }) => [incident.player, others]),
+    }),
+  });
+  return JSON.stringify(nights.map((commands) => {
+    let night;
+    return commands.map((command) => {
+      try {
+        night = applyCommand(night, command);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        return null;
+      }
+      const { rounds, tally } = boardOf(night);
+      const { roster, next_seats, next_dealer, next_terms, opening_terms, ended } = night;
+      return {
+        ...{ roster, next_seats, next_dealer, next_terms, opening_terms, ended },
+        rounds: night.rounds,
+        scores: rounds.map(({ score }) => score && written(score)),
+        totals: tally.totals.filter(({ points }) => points).map(Object.values).sort(),
+      };
+    });
+  }));
+}"""
+COMMAND = TypeAdapter(AnyCommand)
+
+
+def written_score(scored, names):
+    score = scored.score
+    points = dict.fromkeys(scored.record.seats, 0) | scored.points
+    written = {
+        "points": [[names[pk], figure] for pk, figure in points.items()],
+        "winners": [names[pk] for pk in score.winner_ids],
+        "isOver": score.is_over,
+        "memory": scored.game.memory_for_device(score.memory, names),
+    }
+    if result := score.detail:
+        written |= {
+            "stillIn": list(map(str, result.still_in)),
+            "drawsNext": result.draws_next and str(result.draws_next),
+            "payouts": [
+                [
+                    str(one.win.player),
+                    one.points,
+                    list(map(str, one.payers)),
+                    translated(one.explanation),
+                ]
+                for one in result.payouts
+            ],
+            "outcomes": [
+                [str(one.incident.player), list(map(str, one.others))]
+                for one in result.steps
+                if one not in result.payouts
+            ],
+        }
+    return written
+
+
+def as_the_server_has_it(night, players):
+    names, tally = {pk: player.name for pk, player in players.items()}, Tally()
+    scored = list(score_rounds(night.rounds, players, tally, open_number=night.open_number))
+    settings = ("roster", "next_seats", "next_dealer_id", "next_terms", "opening_terms", "ended_at")
+    totals = [
+        [names[pk], game, total.points, total.money]
+        for (game, pk), total in tally.totals.items()
+        if total.points
+    ]
+    return settings_for_device({name: night.settings[name] for name in settings}, names) | {
+        "rounds": [round_for_device(record, names) for record in night.rounds],
+        "scores": [one.score and written_score(one, names) for one in scored],
+        "totals": totals,
+    }
+
+
+def random_night(chance, cast, players):
+    """Its commands, and the night after each as the server's steps leave it, or None if refused."""
+    queue, states, stacks, edits = Queue(), [], {"undo": [], "redo": []}, {}
+    night, shown = Night.new(opening_terms=DEFAULT_TERMS), None
+    queue.start(NAMES[: chance.randint(2, 5)], random_terms(chance), bench=NAMES[5:6])
+    for _step in range(STEPS_OF_A_NIGHT):
+        if shown:
+            kind, fields = random_entry(chance, shown | stacks | {"first": 1}, NAMES)
+            queue.add(kind, **fields)
+        command, replay = queue.commands[-1], Replay(night, cast, edits, is_adrift=False)
+        replay.play(COMMAND.validate_python(command))
+        if replay.refused or replay.night == night:
+            states.append(None)
+            continue
+        night, edits = replay.night, replay.edits
+        shown = json.loads(json.dumps(as_the_server_has_it(night, players)))
+        states.append(shown)
+        stack_up(stacks, command)
+    return queue.commands, states
+
+
+def stack_up(stacks, command):
+    kind, undo, redo = command["kind"], stacks["undo"], stacks["redo"]
+    beneath = undo[-1]["key"] if undo else None
+    if kind == "undo":
+        redo.append(undo.pop())
+    elif kind == "redo":
+        step = redo.pop()
+        undo.append(
+            step
+            if step["beneath"] == beneath
+            else step | {"key": command["key"], "beneath": beneath}
+        )
+    elif kind != "start":
+        undo.append({"key": command["key"], "entry": command, "beneath": beneath})
+        redo[:] = redo if kind == "self_drawn" else []
+
+
+def test_the_scorers_agree_in_every_field_on_hundreds_of_nights(page):
+    chance, everyone = random.Random(0), Queue()
+    players = {player.pk: player for player in players_named(NAMES)}
+    everyone.start(NAMES[:2], bench=NAMES[2:])
+    cast = Cast([COMMAND.validate_python(everyone.commands[0])], None)
+    nights = [random_night(chance, cast, players) for _night in range(NIGHTS * DEPTH)]
+
+    given = json.dumps([static("scoring/table/night"), [commands for commands, _states in nights]])
+    played, taken = json.loads(page.evaluate(NIGHTS_SCORED, given)), Counter()
+    for (commands, states), on_device in zip(nights, played, strict=True):
+        for command, state, shown in zip(commands, states, on_device, strict=True):
+            for one in filter(None, (state, shown)):
+                one["totals"].sort()
+            assert shown == state, command
+            taken[command["kind"]] += bool(state)
+    assert min(taken.values()) >= 20, taken
 
 
 def test_the_device_finds_the_same_transfers(page):

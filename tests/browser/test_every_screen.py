@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT
+from playwright.sync_api import expect
 
 from scoring.core.writes import Write
 from scoring.play.services import steps
@@ -123,5 +124,7 @@ def test_the_screens_of_a_device_out_of_reach_are_accessible_and_fit(open_page, 
     look_at("hand-over", "#hand-over-taps")
     factories.win(session, screens.LONG_NAMES[2], 8)
     page.unroute("**/sync/1/**")
-    look_at("conflict", "#dialog [data-close]", "#mine")
+    look_at("clash", "#dialog [data-close]", ".clash")
+    expect(page.locator("dialog[data-held]")).to_have_count(0)
+    look_at("clash-answered", "#all-both", ".clash:has(#decide:enabled)")
     assert not faults, "\n".join(faults)

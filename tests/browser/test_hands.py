@@ -76,17 +76,18 @@ def test_the_dealers_four_alike_is_recorded_as_an_opening_win(open_page):
     assert factories.points(session)["Dara"] == 60
 
 
-def test_an_entry_whose_round_has_ended_meanwhile_is_questioned(open_page):
-    session, page = factories.start(play="single"), open_page()
+def test_a_hand_follows_the_table_and_says_so(open_page):
+    session, page = factories.start(), open_page()
     open_picker(page, session, "Mei")
-    factories.win(session, "Sophea", 1)
-    expect_totals(page, Sophea="+3")
-
     tap_quickly(page, THREE_RED)
-    page.get_by_role("button", name="Record").click()
+    expect(page.locator(".record")).to_contain_text("Record +9")
 
-    expect(page.locator("#dialog h2")).to_have_text("Round 1 is no longer the open one.")
-    assert Declaration.objects.count() == 1
+    factories.win(session, "Sophea", 1)
+
+    expect(page.locator("#dialog [data-changed]")).to_contain_text("changed while this was open")
+    expect(page.locator(".record")).to_contain_text("Record +6")
+    tap(page.locator(".record"))
+    expect_totals(page, Mei="+5")
 
 
 def test_a_false_hand_leads_straight_to_its_penalty(open_page):

@@ -127,7 +127,7 @@ def test_a_reply_lost_in_mid_queue_doubles_nothing(tablet, laptop):
     assert laptop.wins() == list(ROUND)
 
 
-def test_a_conflict_shows_both_stories_and_adds_the_tablets_after(tablet, laptop):
+def test_a_clash_shows_both_versions_and_takes_the_tablets(tablet, laptop):
     pair_and_open_a_table(tablet, laptop)
     with tablet() as page:
         resume(page)
@@ -141,14 +141,17 @@ def test_a_conflict_shows_both_stories_and_adds_the_tablets_after(tablet, laptop
         declare(phone, "Mei", 4)
         expect_saved(phone)
     with tablet() as page:
-        expect(page.locator("#theirs li")).to_contain_text(["Round 1: Mei, 4 red"])
-        expect(page.locator("#mine li")).to_have_text(["Round 1: Dara, 5 red"])
-        expect(page.locator("#effect tr", has_text="Dara")).to_contain_text("−7 · −3,500 ៛−2 ·")
+        expect(page.locator(".version.ledger .differs")).to_have_text(["Mei: 4 red"])
+        expect(page.locator(".version.mine .differs")).to_have_text(["Dara: 5 red"])
         tap(page.get_by_role("button", name="Later"))
         tap(page.get_by_role("button", name="Decide"))
-        tap(page.locator("#add-mine"))
+        tap(page.get_by_role("button", name="Mine"))
+        expect(page.locator("#effect tr", has_text="Dara")).to_contain_text(
+            "−3,500 ៛+3,500 ៛+3,500"
+        )
+        tap(page.locator("#decide"))
         expect_saved(page)
-    assert laptop.wins() == list(ROUND)
+    assert laptop.wins() == [("Sophea", 3), ("Dara", 5)]
 
 
 def test_taps_are_handed_over_as_a_file_and_count_once(tablet, laptop, tmp_path):

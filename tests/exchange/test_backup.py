@@ -126,8 +126,8 @@ def test_a_backup_cut_short_or_with_a_changed_byte_is_refused(backup):
 def test_another_kind_of_file_and_a_later_version_are_refused_by_name(backup):
     assert_refused_without_harm(b"", "not a Bitledger backup")
     assert_refused_without_harm((FIXTURES / "session-1.json").read_bytes(), "not a Bitledger")
-    later = gzip.decompress(backup).replace(b"backup/2", b"backup/3")
-    assert_refused_without_harm(later, "bitledger-backup/3” needs a later release")
+    later = gzip.decompress(backup).replace(b"backup/3", b"backup/4")
+    assert_refused_without_harm(later, "bitledger-backup/4” needs a later release")
 
 
 @pytest.mark.parametrize(

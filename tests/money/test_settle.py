@@ -83,6 +83,20 @@ def test_each_kind_of_adjustment_moves_the_right_amounts(client, purpose, amount
     assert Counter(balances(tab)) == before
 
 
+def test_forgiving_is_not_saved_on_a_preview_that_a_win_has_outdated(client):
+    session = win(start(["Dara", "Mei"]), "Mei", 3)
+    fields = {"player": player("Dara").pk, "others": player("Mei").pk, "amount": 1500}
+    fields |= {"purpose": "forgive", "note": "gift", "version": session.tab.version}
+    address = reverse("adjust", args=[session.tab_id])
+    shown = client.post(f"{address}?preview", fields).context["form"].checksum()
+    win(session, "Mei", 3)
+    refused = send(client, "adjust", session.tab_id, shown=shown, **fields)
+    assert "The balances have changed" in refused.text
+    assert balances(session.tab) == {"Dara": -3000, "Mei": 3000}
+    send(client, "adjust", session.tab_id, shown=refused.context["form"].checksum(), **fields)
+    assert balances(session.tab) == {"Dara": -1500, "Mei": 1500}
+
+
 def test_more_than_is_owed_cannot_be_forgiven(client):
     tab = night().tab
     fields = {

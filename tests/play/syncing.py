@@ -18,12 +18,3 @@ def snapshot(client, session):
 
 def queue_at(client, session):
     return Queue(snapshot(client, session))
-
-
-def decide(client, queue, choice):
-    """Sends a queue that is in conflict, and then decides. Gives the conflict as it was shown."""
-    [conflict] = post(client, queue.commands)["conflicts"]
-    decision = {name: conflict[name] for name in ("night", "head", "through")} | {"choice": choice}
-    reply = post(client, queue.commands, [decision])
-    assert (len(reply["landed"]), reply["conflicts"]) == (len(queue.commands), [])
-    return conflict

@@ -5,13 +5,18 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.conf import settings
+from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
+from pydantic import TypeAdapter, ValidationError
 
 from scoring.core.writes import Write
 from scoring.models import Change, Declaration, Player, Session
 from scoring.play.services import undo
+from scoring.play.table import pacing
+from scoring.play.table.commands import AnyCommand
 from scoring.play.table.snapshot import ROUNDS_HELD
+from scoring.play.views import sync
 from scoring.players import merging, services
 from tests.device import MAKE_TEN, Queue
 from tests.factories import FOUR, balances, correct_session, fresh, player, points, start, win
@@ -163,6 +168,52 @@ def test_a_malformed_queue_is_refused_whole_with_a_sentence(client, change):
     response = client.post(reverse("sync"), json.dumps(body), "application/json")
     assert (response.status_code, "hand them over" in response.text) == (400, True)
     assert every_row() == before
+
+
+@pytest.mark.parametrize(
+    "flood",
+    [
+        {"kind": "scores", "scores": [], "payouts": ["x"] * 300_000},
+        {"kind": "seats", "seats": [0] * 300_000},
+        {"kind": "terms", "terms": MAKE_TEN | {"rules": {"payouts": ["x"] * 300_000}}},
+        {"kind": "terms", "terms": MAKE_TEN | {"rules": dict.fromkeys(map(str, range(50_000)))}},
+    ],
+)
+def test_a_list_is_measured_before_its_items_are_looked_at(flood):
+    with pytest.raises(ValidationError) as refused:
+        TypeAdapter(AnyCommand).validate_python(whole_night().commands[1] | flood)
+    assert refused.value.error_count() <= 4
+    assert "It has more than" in str(refused.value)
+
+
+def test_a_queue_is_read_only_up_to_its_first_bad_command():
+    with pytest.raises(ValidationError) as refused:
+        sync.Queue.model_validate({"ledger": "", "commands": [{"kind": "win"}] * 1000})
+    assert {error["loc"][1] for error in refused.value.errors()} == {0}
+
+
+def test_a_night_does_not_end_before_it_starts(client):
+    queue = Queue()
+    queue.start(list(FOUR), at="2025-04-13T19:00:00Z")
+    queue.add("end", at="2025-04-13T09:00:00Z")
+    post(client, queue.commands)
+    assert Session.objects.get().ended_at == datetime(2025, 4, 13, 19, tzinfo=UTC)
+
+
+def test_a_tables_name_is_stored_as_a_file_would_read_it(client):
+    queue = Queue()
+    queue.start(list(FOUR), name="New  Year ")
+    post(client, queue.commands)
+    assert Session.objects.get().name == "New Year"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_long_queue_rests_outside_its_transactions(client, monkeypatch):
+    rests = []
+    monkeypatch.setattr(pacing, "TURN_SECONDS", 0)
+    monkeypatch.setattr(pacing, "sleep", lambda _seconds: rests.append(connection.in_atomic_block))
+    assert len(post(client, whole_night().commands)["landed"]) == 6
+    assert rests == ([False] * 6 if connection.vendor == "sqlite" else [])
 
 
 def test_taps_for_another_ledger_at_this_address_are_left_on_the_device(client):

@@ -20,7 +20,8 @@ from scoring.exchange.sessions.documents import GZIP_MARK
 from .memory import within_limit
 from .tables import TABLES, written
 
-FORMAT = "bitledger-backup/2"
+FORMAT = "bitledger-backup/3"
+SECOND_FORMAT = "bitledger-backup/2"
 FIRST_FORMAT = "bitledger-backup/1"
 
 # The longest row is a payment QR's picture.
@@ -60,7 +61,7 @@ def check_backup(file: IO[bytes]) -> int:
     version = _FIRST_LINE.match(last)
     if not version:
         raise Refusal(_("This is not a Bitledger backup, or its start is damaged."))
-    if version[1].decode() not in (FIRST_FORMAT, FORMAT):
+    if version[1].decode() not in (FIRST_FORMAT, SECOND_FORMAT, FORMAT):
         raise Refusal(
             _("“%(format)s” needs a later release of Bitledger.", format=version[1].decode())
         )

@@ -15,7 +15,7 @@ from scoring.exchange import verify
 from scoring.models import CashStep, Change, Ledger, MoneyLink, Player, Session, Tab, Terms
 
 from . import first_format
-from .file import FIRST_FORMAT, check_backup, read_values
+from .file import FIRST_FORMAT, SECOND_FORMAT, check_backup, read_values
 from .log import LogChecker
 from .memory import in_batches
 from .tables import TABLES, Table, reader_for
@@ -58,10 +58,10 @@ def _check_empty() -> None:
 def _load(values: Iterator[Any]) -> None:
     where = "format"
     try:
-        is_first_format = next(values)["format"] == FIRST_FORMAT
-        today = {name: table.column_names for name, table in TABLES.items()}
+        format = next(values)["format"]
+        is_first_format = format == FIRST_FORMAT
         upgrader = first_format.Upgrader()
-        for where, names in (first_format.COLUMNS if is_first_format else today).items():
+        for where, names in _columns_in(format).items():
             heading, columns = next(values), names.split()
             if heading["table"] != where or heading["columns"] != columns:
                 raise ValueError("another table or other columns")
@@ -80,6 +80,16 @@ def _load(values: Iterator[Any]) -> None:
         raise
     except (*_MISSHAPEN, AttributeError, DataError, IntegrityError) as error:
         raise _inconsistent(harmless(f"{where}: {error}")[:200]) from None
+
+
+def _columns_in(format: str) -> dict[str, str]:
+    """By table. A column that was added since takes its default."""
+    if format == FIRST_FORMAT:
+        return first_format.COLUMNS
+    columns = {name: table.column_names for name, table in TABLES.items()}
+    if format == SECOND_FORMAT:
+        columns["players"] = first_format.COLUMNS["players"]
+    return columns
 
 
 def _load_table(table: Table, rows: Iterator[dict[str, Any]]) -> None:

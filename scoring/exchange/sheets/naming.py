@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from scoring.base.names import name_key
+from scoring.core.former_names import former_names, players_by_any_id
 from scoring.core.players import lookalikes_among
-from scoring.exchange.former_names import former_names, players_by_any_id
 from scoring.models import Player, SheetImport
 
 #: How many are compared and asked about, well within the fields that Django takes in one request.

@@ -1,7 +1,7 @@
 """Make ten as a `Game`."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from scoring.base.messages import Message, _
@@ -114,8 +114,11 @@ class MakeTen(Game):
     def device_data(self) -> dict[str, Any]:
         return device.device_data()
 
-    def memory_for_device(self, memory: Memory, names: Mapping[int, str]) -> Memory:
-        return {**memory, "first_winner": names[memory["first_winner"]]} if memory else {}
+    def memory_for_device(self, memory: Memory, handles: Mapping[int, str]) -> Memory:
+        return {**memory, "first_winner": handles[memory["first_winner"]]} if memory else {}
+
+    def essentials(self, record: RoundRecord) -> RoundRecord:
+        return replace(record, wins=tuple(replace(win, cards="") for win in record.wins))
 
     def read_rules(self, value: object) -> Rules:
         return changed_rules(file_keys.read_rules(value))

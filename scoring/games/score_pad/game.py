@@ -1,11 +1,12 @@
 """The score pad as a `Game`. A round is each player's points, adding up to zero."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from scoring.base import limits
 from scoring.base.messages import _
-from scoring.base.names import read_name
+from scoring.base.names import name_key, read_name
 from scoring.base.refusals import Refusal
 from scoring.core.formatting.language import translated
 from scoring.core.formatting.names import listed
@@ -101,6 +102,11 @@ class ScorePad(Game):
             "most_score": limits.SCORE,
             "suggested_names": list(map(translated, suggested)),
         }
+
+    def essentials(self, record: RoundRecord) -> RoundRecord:
+        """The payouts are only a way to enter the scores."""
+        terms = record.terms
+        return replace(record, terms=replace(terms, name=name_key(terms.name), rules={}))
 
     def read_rules(self, value: object) -> Rules:
         payouts = list(map(_read_score, items(value)))

@@ -18,8 +18,8 @@ from scoring.exchange.sheets.reading import Question
 from scoring.exchange.sheets.services import import_plan
 from scoring.exchange.sources import by_kind, sources_at
 from scoring.management import base
-from scoring.play.table.conflicts import Choice
 from scoring.play.table.hand_over import take_commands
+from scoring.play.table.questions import Clash
 
 _HOW_TO_ANSWER = {
     Question.CURRENCY: "Give --currency or --points-only.",
@@ -43,8 +43,18 @@ class Command(base.Command):
             help="a spreadsheet, unsent taps, a session file, or a folder or zip of session files",
         )
         parser.add_argument("--dry-run", action="store_true", help="show it all, and store nothing")
-        parser.add_argument(
-            "--conflicts", choices=["add", "discard"], help="for taps whose session has moved on"
+        taps = parser.add_argument_group("for unsent taps")
+        taps.add_argument(
+            "--conflicts",
+            choices=["add", "mine", "discard"],
+            help="where rounds differ, keep both, those handed over, or the ledger's",
+        )
+        taps.add_argument(
+            "--chair",
+            metavar="NAME=PLAYER",
+            action="append",
+            default=[],
+            help="who sat in the chair of a player who has been merged since",
         )
         sheets = parser.add_argument_group("for spreadsheets")
         money = sheets.add_mutually_exclusive_group()
@@ -69,7 +79,7 @@ class Command(base.Command):
         with ExitStack() as keep_open:
             files = by_kind(sources_at(options["files"], keep_open))
             if files.taps:
-                self._take_taps(files.taps, options["conflicts"], dry_run=options["dry_run"])
+                self._take_taps(files.taps, options)
                 return
             sessions = keep_open.enter_context(SessionImport())
             sessions.check(files.sessions, self.progress)
@@ -89,23 +99,37 @@ class Command(base.Command):
             self.say(note)
         self._sum_up(plan, sessions, "Would import" if options["dry_run"] else "Imported")
 
-    def _take_taps(
-        self, taps: list[dict[str, Any]], choice: Choice | None, *, dry_run: bool
-    ) -> None:
+    def _take_taps(self, taps: list[dict[str, Any]], options: dict[str, Any]) -> None:
+        dry_run, chairs = options["dry_run"], dict(map(_chair, options["chair"]))
         with transaction.atomic() if dry_run else nullcontext():
-            outcome = take_commands(taps, choice=choice)
+            outcome = take_commands(taps, choice=options["conflicts"], chairs=chairs)
             if dry_run:
                 transaction.set_rollback(True)
         self.say(" ".join(map(str, outcome.summary)) + " Nothing was stored." * dry_run)
-        for conflict in outcome.conflicts:
-            for text in conflict.theirs:
-                self.warn(f"In the ledger: {text}")
-            for one in conflict.mine:
-                self.warn(f"Handed over: {one['text']} {one['problem']}")
-            for one in conflict.totals:
-                self.warn("{player}: {without} if discarded, {added} if added".format(**one))
-        if outcome.conflicts:
-            raise CommandError("A session has moved on. Give --conflicts add, or discard.")
+        for clash in outcome.clashes:
+            self._describe_clash(clash)
+        if any(one.kind == "chair" for clash in outcome.clashes for one in clash.questions):
+            raise CommandError("Some taps wait. Say who sat there, with --chair NAME=PLAYER.")
+        if outcome.clashes:
+            raise CommandError(
+                "Some taps wait. Give --conflicts add, mine or discard. "
+                "To choose round by round, import them on Your data."
+            )
+
+    def _describe_clash(self, clash: Clash) -> None:
+        lines = [clash.note, clash.problem]
+        for question in clash.questions:
+            lines.append(" · ".join(filter(None, [question.title, question.note])))
+            if question.kind != "chair":
+                lines.append(f"  In the ledger: {' · '.join(question.ledger) or 'nothing'}")
+                lines.append(f"  Handed over: {' · '.join(question.mine) or 'nothing'}")
+        for row in clash.totals:
+            added = f", {row['both']} with both" if "both" in row else ""
+            lines.append(
+                "{player}: {ledger} in the ledger, {mine} handed over".format(**row) + added
+            )
+        for line in filter(None, lines):
+            self.warn(line)
 
     def _describe(self, plan: Plan) -> None:
         for night in map(preview.night_row, plan.nights):
@@ -135,6 +159,13 @@ class Command(base.Command):
         self.say(f"{verb} {', and '.join(brought)}.")
         if count := sessions.already_here:
             self.say(f"Skipped {base.counted(count, 'session')} already in the ledger.")
+
+
+def _chair(option: str) -> tuple[str, str]:
+    was, is_given, now = option.partition("=")
+    if not is_given:
+        raise CommandError("Write --chair as NAME=PLAYER.")
+    return read_name(was), read_name(now)
 
 
 def _answers(options: dict[str, Any]) -> Options:

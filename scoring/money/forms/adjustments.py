@@ -56,7 +56,7 @@ class AdjustmentForm(BalancesForm):
             )
         # What does not divide evenly stays with the player whose loss it was.
         each = {"forgive": amount, "share": amount // (len(others) + 1), "fine": -amount}
-        self.changes = each_gives(player, others, each[data["purpose"]])
+        self.set_changes(each_gives(player, others, each[data["purpose"]]))
 
     def adjustment(self) -> dict[str, Any]:
         return super().adjustment() | {"purpose": self.cleaned_data["purpose"]}
@@ -109,7 +109,7 @@ class OpeningBalancesForm(BalancesForm):
                 gettext("Balances must add up to zero, but these come to %(sum)s.")
                 % {"sum": signed_money(difference, self.tab.currency)}
             )
-        self.changes = changes
+        self.set_changes(changes)
 
     def adjustment(self) -> dict[str, Any]:
         return super().adjustment() | {"purpose": Entry.Purpose.OPENING}

@@ -3,14 +3,18 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from scoring.base.refusals import Refusal
 from scoring.core.formatting.language import translated
 from scoring.core.forms import (
     Form,
+    WholeNumberField,
 )
 from scoring.core.parsing.amounts import read_amount, read_optional_amount
 from scoring.models import Player, Tab
+from scoring.money.cash import checksum
+from scoring.money.selectors.effects import effect_of
 from scoring.money.selectors.tabs import players_on, players_to_offer
 
 NOBODY = Player.objects.none()
@@ -41,10 +45,24 @@ class TabForm(Form):
 class BalancesForm(TabForm):
     """Changes balances with no money moving, and shows its effect while it is filled in."""
 
+    CHANGED = _("The balances have changed. Look at them, and save again.")
+
+    #: The `checksum` of what the preview showed. A win can change that.
+    shown = WholeNumberField(required=False)
+
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         #: Set by `clean` as soon as it can be told, even while the reason is missing.
         self.changes: dict[Player, int] = {}
+
+    def checksum(self) -> int:
+        """Of the balances that it leaves."""
+        return checksum({one.player: one.after for one in effect_of(self.tab, self.changes).shifts})
+
+    def set_changes(self, changes: dict[Player, int]) -> None:
+        self.changes = changes
+        if self.cleaned_data.get("shown") not in (None, self.checksum()):
+            raise forms.ValidationError(self.CHANGED)
 
     def adjustment(self) -> dict[str, Any]:
         """The arguments of `adjust`."""

@@ -11,7 +11,6 @@ from scoring.core.forms import (
     PlayerField,
     PlayersField,
     TextField,
-    WholeNumberField,
 )
 from scoring.core.standings import totals_of
 from scoring.models import Entry, Player
@@ -22,6 +21,8 @@ from .base import NOBODY, BalancesForm
 
 
 class SharedCostForm(BalancesForm):
+    CHANGED = _("The shares have changed. Look at them, and save again.")
+
     payer = PlayerField(NOBODY, label=_("Who paid"), empty_label="—")
     amount = AmountField(label=_("How much"))
     note = TextField(label=_("What for"))
@@ -36,8 +37,6 @@ class SharedCostForm(BalancesForm):
         widget=forms.RadioSelect,
     )
     sharers = PlayersField(NOBODY, label=_("Players"), required=False)
-    #: The checksum of the shares that the preview showed. A win can change them.
-    shown = WholeNumberField(required=False)
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -54,9 +53,7 @@ class SharedCostForm(BalancesForm):
         changes[payer] = changes.get(payer, 0) + self.total
         if not any(changes.values()):
             raise forms.ValidationError(_("That leaves nobody else with a share."))
-        self.changes = changes
-        if self.cleaned_data["shown"] not in (None, self.checksum()):
-            raise forms.ValidationError(_("The shares have changed. Look at them, and save again."))
+        self.set_changes(changes)
 
     def earlier_costs(self) -> list[Entry]:
         """The latest few, since the table does not show them."""
@@ -64,6 +61,7 @@ class SharedCostForm(BalancesForm):
         return list(costs.order_by("-pk")[:3])
 
     def checksum(self) -> int:
+        """Of the shares alone, so that it can be saved while play goes on."""
         return checksum(self.changes)
 
     def adjustment(self) -> dict[str, Any]:

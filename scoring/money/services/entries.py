@@ -42,6 +42,12 @@ def running_tab(currency: str) -> Tab:
     return Tab.objects.get_or_create(currency=currency, is_running=True)[0]
 
 
+def lock_running_tab_of(tab: Tab) -> None:
+    """If a session's tab is carried. For a write that has to lock the players before it posts."""
+    if carry_overs().filter(tab=tab).exists():
+        lock_tab(running_tab(tab.currency).pk)
+
+
 def add_entry(
     write: Write, tab: Tab, kind: Entry.Kind, transfers: Sequence[Transfer[Player]], **fields: Any
 ) -> Change:

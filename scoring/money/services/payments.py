@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
+from scoring.base import limits
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
 from scoring.base.settlement import Transfer
 from scoring.core.expectations import AmountDue
+from scoring.core.parsing.currencies import major_units
 from scoring.core.players import check_not_merged
 from scoring.core.writes import Stale, Write, idempotent
 from scoring.models import Change, Entry, PlanLine, Player, Tab
@@ -93,6 +95,11 @@ def pay(
     check_not_merged([payer, payee])
     balances = balances_of(tab)
     due = max(min(-balances.get(payer, 0), balances.get(payee, 0)), 0)
+    if handover.amount > max(due, limits.AMOUNT):
+        most = f"{major_units(limits.AMOUNT, tab.currency):,f}"
+        raise Refusal(
+            _("That is over the limit of %(most)s %(currency)s.", most=most, currency=tab.currency)
+        )
     if handover.amount > due and payer != payee and not allow_excess:
         raise Overpayment(handover.amount - due)
     plan = valid_plan(tab, balances)

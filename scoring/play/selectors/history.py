@@ -17,7 +17,7 @@ from scoring.models.records import SessionPart, TermsRecord
 from scoring.play import first_release
 
 Kind = Change.Kind
-_OF_FACTS = (Kind.CORRECT_ROUND, Kind.ADD_ROUND)
+_OF_FACTS = (Kind.CORRECT_ROUND, Kind.ADD_ROUND, Kind.MERGE_ROUNDS)
 _OF_TERMS = (Kind.CORRECT_SESSION, Kind.CORRECT_TERMS)
 
 

@@ -1,7 +1,7 @@
 """The one way in which play changes: a part of a session is swapped for another, and logged."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
 
@@ -40,7 +40,7 @@ class Edit:
         """Replace the `old` rounds, from number `first` on, and change the given settings."""
         if first == 1 and new and not (old and old[0].terms == new[0].terms):
             settings.setdefault("opening_terms", new[0].terms)
-        was = {name: _setting(session, name) for name in settings}
+        was = {name: setting_of(session, name) for name in settings}
         changed = [name for name in settings if settings[name] != was[name]]
         return cls(
             SessionPart({name: was[name] for name in changed}, first, tuple(old)),
@@ -60,6 +60,16 @@ class Edit:
         end = _alike_at_start(stored[start:][::-1], wanted[start:][::-1])
         old, new = stored[start : len(stored) - end], wanted[start : len(wanted) - end]
         return cls.of(session, start + 1, old, new, **settings)
+
+
+@dataclass(frozen=True)
+class Step:
+    """Something done at the table, worked out but not stored."""
+
+    kind: Change.Kind
+    edit: Edit
+    #: For the log's sentence.
+    details: Mapping[str, Any] = field(default_factory=dict)
 
 
 def locked_sessions() -> QuerySet[Session]:
@@ -108,15 +118,26 @@ def apply_edit(
     """Store an edit and all that follows from it. `players` spares reading the roster again."""
     settings, old, new = edit.after.settings, edit.before.rounds, edit.after.rounds
     _change_settings(session, settings)
-    for terms in {record.terms for record in new} | set(map(settings.get, TERMS_SETTINGS)):
-        if terms is not None:
-            check_terms(terms, session.currency)
+    check_part(edit.after, session.currency)
     first = edit.before.first if old or new else session.last_round + 1
     tally = replace_rounds(session, first, old, new, None if "roster" in settings else players)
     has_moved_money = post_play(write, session, tally.money())
     # Play leaves the tab's version alone, so that a payment can be typed in while it goes on.
     if (has_moved_money and not is_step) or settings.keys() & {"currency", "ended_at"}:
         raise_version(session.tab)
+
+
+def check_part(part: SessionPart, currency: str) -> None:
+    """Its terms and its roster. Its facts are checked as they are scored."""
+    chosen = map(part.settings.get, TERMS_SETTINGS)
+    for terms in {record.terms for record in part.rounds}.union(filter(None, chosen)):
+        check_terms(terms, currency)
+    check_roster(part.settings.get("roster", ()))
+
+
+def check_roster(roster: Sequence[object]) -> None:
+    if len(roster) > limits.PLAYERS_IN_SESSION:
+        raise Refusal(_("A session has at most 20 players."))
 
 
 def log_edit(
@@ -148,7 +169,7 @@ def with_newcomers(session: Session, player_ids: Sequence[int]) -> list[int]:
     return list(dict.fromkeys([*session.roster, *player_ids]))
 
 
-def _setting(session: Session, name: str) -> Any:
+def setting_of(session: Session, name: str) -> Any:
     value = getattr(session, name)
     return value.record if isinstance(value, Terms) else value
 
@@ -162,8 +183,6 @@ def _change_settings(session: Session, settings: Mapping[str, Any]) -> None:
             setattr(session, f"{name}_id", value.digest)
         else:
             setattr(session, name, value)
-    if len(session.roster) > limits.PLAYERS_IN_SESSION:
-        raise Refusal(_("A session has at most 20 players."))
 
 
 def _change_currency(session: Session, currency: str) -> None:

@@ -1,7 +1,8 @@
 """What every change to the open round needs."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -18,48 +19,54 @@ from scoring.models.players import Players
 from scoring.models.records import RoundRecord
 from scoring.rules import NotSeated
 
-from .edits import Edit, check_round_limit, lock_session, save_edit
+from .edits import Edit, Step, check_round_limit, lock_session, save_edit
 
 #: The settings once what waited for the next round has been used.
 NOTHING_WAITING: dict[str, Any] = {"next_seats": [], "next_dealer_id": None, "next_terms": None}
 
 
-@dataclass
+@dataclass(frozen=True)
 class OpenRound:
-    """The open round of a locked session."""
+    """The open round of a session that is locked, or of one that is only in memory."""
 
     session: Session
     players: Players
     record: RoundRecord
+    #: Gives the rounds before a number, newest first.
+    before: Callable[[int], Iterator[RoundRecord]]
 
     @classmethod
     def lock(cls, session_id: int, write: Write) -> "OpenRound":
-        session = lock_open_session(session_id, write)
-        return cls(session, players_of(session), read_round(session, session.last_round))
+        return cls.read(lock_session(session_id, write))
+
+    @classmethod
+    def read(cls, session: Session) -> "OpenRound":
+        check_open(session)
+        record = read_round(session, session.last_round)
+        return cls(session, players_of(session), record, partial(rounds_before, session))
 
     @property
     def number(self) -> int:
         return self.session.last_round
 
     def earlier(self) -> Iterable[RoundRecord]:
-        return rounds_before(self.session, self.number)
+        return self.before(self.number)
 
     def score(self, changed: RoundRecord) -> RoundScore:
         if not self.players.keys() >= set(changed.player_ids):
             raise NotSeated(_("That player is not at this table."))
         return score_alone(changed, self.players)
 
-    def save(
+    def replaced_by(
         self,
-        write: Write,
         changed: RoundRecord,
         kind: Change.Kind,
         details: dict[str, Any],
         *,
         ends: bool,
         **settings: Any,
-    ) -> Change:
-        """Put `changed` in its place. If that `ends` it, the next round opens."""
+    ) -> Step:
+        """Puts `changed` in its place. If that `ends` it, the next round opens."""
         if ends or kind in Change.STEPS:
             check_round_limit(self.number)
         rounds = [changed]
@@ -67,8 +74,20 @@ class OpenRound:
             rounds.append(following_round(self.session, changed, self.earlier(), **settings))
             settings |= NOTHING_WAITING
         edit = Edit.of(self.session, self.number, [self.record], rounds, **settings)
-        details = {"round": self.number, **details}
-        return save_edit(write, self.session, edit, kind, details, players=self.players)
+        return Step(kind, edit, {"round": self.number, **details})
+
+    def save(self, write: Write, step: Step) -> Change:
+        # What was undone after an amended win can still be redone.
+        redo_top_id = self.session.redo_top_id if step.kind == Change.Kind.SELF_DRAWN else None
+        return save_edit(
+            write,
+            self.session,
+            step.edit,
+            step.kind,
+            step.details,
+            players=self.players,
+            redo_top_id=redo_top_id,
+        )
 
 
 def following_round(
@@ -91,15 +110,12 @@ def following_round(
     )
 
 
-def lock_unvoided_session(session_id: int, write: Write) -> Session:
-    session = lock_session(session_id, write)
+def check_unvoided(session: Session) -> None:
     if session.voided:
         raise Refusal(_("This session is voided. Bring it back first."))
-    return session
 
 
-def lock_open_session(session_id: int, write: Write) -> Session:
-    session = lock_unvoided_session(session_id, write)
+def check_open(session: Session) -> None:
+    check_unvoided(session)
     if session.ended_at:
         raise Refusal(_("This session has ended. Tap “Play on” to reopen it."))
-    return session

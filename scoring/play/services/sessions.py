@@ -3,12 +3,13 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
 from scoring.core.expectations import NewestSession
-from scoring.core.rounds import latest_terms, read_round, rounds_before
+from scoring.core.rounds import latest_terms, rounds_before
 from scoring.core.standings import latest_seats
 from scoring.core.writes import Write, check_expected, idempotent, log_change
 from scoring.games.registry import game_of
@@ -18,9 +19,9 @@ from scoring.models import Change, Player, Session, Tab, Terms
 from scoring.models.records import RoundRecord, TermsRecord
 from scoring.play.selectors.sessions import newest_session_id, seats_for_another_night
 
-from .edits import Edit, apply_edit, lock_session, save_edit
-from .open_round import NOTHING_WAITING, lock_open_session, lock_unvoided_session
-from .seating import bring_in, seat_players
+from .edits import Edit, Step, apply_edit, check_roster, lock_session, save_edit
+from .open_round import NOTHING_WAITING, OpenRound, check_unvoided
+from .seating import Seating, seating_by_name
 from .undo import take_back
 
 
@@ -42,15 +43,26 @@ def start_session(
     """
     if replaces_id is not None and lock_session(replaces_id, write).is_open:
         end_session(write=Write(device=write.device, at=write.at), session_id=replaces_id)
-    seats, chosen = seat_players(terms, names, dealer)
-    if game_of(terms).has_dealer:
-        chosen = chosen or secrets.choice(seats)
-    first = RoundRecord(terms, tuple(player.pk for player in seats), chosen.pk if chosen else None)
-    roster = list(dict.fromkeys([*seats, *bring_in(bench)]))
+    return open_table(
+        write, seating_by_name(terms, names, dealer, bench), terms, currency, **fields
+    )
+
+
+def open_table(
+    write: Write, seating: Seating, terms: TermsRecord, currency: str, **fields: Any
+) -> Change:
+    """In the caller's transaction."""
+    first = first_round(seating, terms)
     fields.setdefault("started_at", write.at)
-    session = create_session(roster, [first], currency=currency, **fields)
-    details = {"seats": [player.name for player in seats], "dealer": chosen.name if chosen else ""}
-    return log_change(write, Change.Kind.START, session=session, details=details)
+    session = create_session(seating.present, [first], currency=currency, **fields)
+    return log_change(write, Change.Kind.START, session=session, details=seating.details(first))
+
+
+def first_round(seating: Seating, terms: TermsRecord) -> RoundRecord:
+    first = seating.dealt(terms)
+    if game_of(terms).has_dealer and first.dealer_id is None:
+        return replace(first, dealer_id=secrets.choice(first.seats))
+    return first
 
 
 @idempotent
@@ -84,6 +96,7 @@ def create_session(
     terms = rounds[0].terms if rounds else opening_terms
     assert terms is not None
     check_terms(terms, currency)
+    check_roster(roster)
     Terms.store([terms])
     session = Session.objects.create(
         tab=Tab.objects.create(currency=currency),
@@ -97,20 +110,26 @@ def create_session(
     return session
 
 
-@idempotent
-def end_session(*, write: Write, session_id: int) -> Change:
-    session = lock_open_session(session_id, write)
-    last = read_round(session, session.last_round)
+def end_step(current: OpenRound, at: datetime) -> Step:
+    session, last = current.session, current.record
     # Blank, it is dropped. With only voided facts it is voided, so that they can come back.
     kept = [] if last.is_blank else [replace(last, voided=not last.has_begun)]
-    edit = Edit.of(session, session.last_round, [last], kept, ended_at=write.at)
-    return save_edit(write, session, edit, Change.Kind.END)
+    # A device's clock can be behind, and a night on paper is dated in the evening.
+    ended_at = max(at, session.started_at)
+    return Step(Change.Kind.END, Edit.of(session, current.number, [last], kept, ended_at=ended_at))
+
+
+@idempotent
+def end_session(*, write: Write, session_id: int) -> Change:
+    current = OpenRound.lock(session_id, write)
+    return current.save(write, end_step(current, write.at))
 
 
 @idempotent
 def play_on(*, write: Write, session_id: int) -> Change:
     """Reopen an ended session: where it stopped, or with a new round if it was corrected since."""
-    session = lock_unvoided_session(session_id, write)
+    session = lock_session(session_id, write)
+    check_unvoided(session)
     if session.ended_at is None:
         raise Refusal(_("This session is still open."))
     if session.undo_top and session.undo_top.kind == Change.Kind.END:

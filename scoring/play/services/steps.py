@@ -1,89 +1,106 @@
-"""What happens in the open round: wins, incidents, scores, and the cards running out."""
+"""What happens in the open round: wins, incidents, scores, and the cards running out.
+
+Each is worked out as a `Step`, which a service stores, or a clash plays through in memory.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
-from scoring.core.rounds import read_round, read_rounds
-from scoring.core.standings import players_of
+from scoring.core.rounds import read_round
 from scoring.core.writes import Write, idempotent
 from scoring.models import Change, Session
 from scoring.models.records import IncidentRecord, WinRecord
 from scoring.rules import Incident, IncidentKind
 
-from .edits import Edit, save_edit
-from .open_round import OpenRound, lock_open_session
+from .edits import Edit, Step
+from .open_round import OpenRound
 
 
-@idempotent
-def record_win(*, write: Write, session_id: int, win: WinRecord) -> Change:
-    current = OpenRound.lock(session_id, write)
+def win_step(current: OpenRound, win: WinRecord) -> Step:
     changed = replace(current.record, wins=(*current.record.wins, win))
     score = current.score(changed)
     details = {
         "player": current.players[win.player_id].name,
         "points": score.lines[-1].changes[win.player_id],
     }
-    return current.save(write, changed, Change.Kind.WIN, details, ends=score.is_over)
+    return current.replaced_by(changed, Change.Kind.WIN, details, ends=score.is_over)
 
 
-@idempotent
-def record_incident(
-    *, write: Write, session_id: int, kind: IncidentKind, player_id: int, points: int = 0
-) -> Change:
+def incident_step(current: OpenRound, kind: IncidentKind, player_id: int, points: int) -> Step:
     """A penalty of `points` to each of the others, or someone let off the rest of the round."""
     Incident(kind, player_id, points)  # Refuses an impossible one.
-    current = OpenRound.lock(session_id, write)
     incident = IncidentRecord(str(kind), player_id, points, after=len(current.record.wins))
     changed = replace(current.record, incidents=(*current.record.incidents, incident))
     ends = current.score(changed).is_over
     details = {"player": current.players[player_id].name, "each": points}
-    return current.save(write, changed, Change.Kind(kind), details, ends=ends)
+    return current.replaced_by(changed, Change.Kind(kind), details, ends=ends)
 
 
-@idempotent
-def record_scores(
-    *, write: Write, session_id: int, scores: Mapping[int, int], payouts: Sequence[int] = ()
-) -> Change:
+def scores_step(current: OpenRound, scores: Mapping[int, int], payouts: Sequence[int]) -> Step:
     """A whole round of the score pad, by player id. `payouts` by place stay with the game."""
-    current = OpenRound.lock(session_id, write)
     record = current.record
     if scores.keys() != set(record.seats):
         raise Refusal(_("Each player needs a score."))
     terms = replace(record.terms, rules={"payouts": list(payouts)}) if payouts else record.terms
     changed = replace(record, terms=terms, entered=tuple(scores[seat] for seat in record.seats))
     ends = current.score(changed).is_over
-    return current.save(write, changed, Change.Kind.SCORES, {"game": terms.name}, ends=ends)
+    return current.replaced_by(changed, Change.Kind.SCORES, {"game": terms.name}, ends=ends)
 
 
-@idempotent
-def run_out(*, write: Write, session_id: int) -> Change:
+def ran_out_step(current: OpenRound) -> Step:
     """The stock ran out: the round ends, and what happened in it stands."""
-    current = OpenRound.lock(session_id, write)
-    return current.save(write, current.record, Change.Kind.RAN_OUT, {}, ends=True)
+    return current.replaced_by(current.record, Change.Kind.RAN_OUT, {}, ends=True)
 
 
-@idempotent
-def set_self_drawn(
-    *, write: Write, session_id: int, self_drawn: bool, of: tuple[int, int] | None = None
-) -> Change:
-    """Switch self-drawn on a win. `of` is its round and its player's id; else it is the last win.
-
-    What was undone after that win can still be redone.
-    """
-    session = lock_open_session(session_id, write)
-    number, player_id = of or _last_win(session)
-    records = read_rounds(session, number, number)
+def self_drawn_step(current: OpenRound, number: int, player_id: int, self_drawn: bool) -> Step:
+    """Switches self-drawn on a player's win in round `number`."""
+    records = list(islice(current.before(number + 1), 1)) if number <= current.number else []
     wins = list(records[0].wins) if records else []
     won = (n for n, win in enumerate(wins) if win.player_id == player_id and not win.voided)
     if (place := next(won, None)) is None:
         raise Refusal(_("That win is not in its round. Correct the round in the score sheet."))
     wins[place] = replace(wins[place], self_drawn=self_drawn)
-    edit = Edit.of(session, number, records, [replace(records[0], wins=tuple(wins))])
-    details = {"round": number, "player": players_of(session)[player_id].name, "on": self_drawn}
-    kind = Change.Kind.SELF_DRAWN
-    return save_edit(write, session, edit, kind, details, redo_top_id=session.redo_top_id)
+    edit = Edit.of(current.session, number, records, [replace(records[0], wins=tuple(wins))])
+    details = {"round": number, "player": current.players[player_id].name, "on": self_drawn}
+    return Step(Change.Kind.SELF_DRAWN, edit, details)
+
+
+@idempotent
+def record_win(*, write: Write, session_id: int, win: WinRecord) -> Change:
+    current = OpenRound.lock(session_id, write)
+    return current.save(write, win_step(current, win))
+
+
+@idempotent
+def record_incident(
+    *, write: Write, session_id: int, kind: IncidentKind, player_id: int, points: int = 0
+) -> Change:
+    current = OpenRound.lock(session_id, write)
+    return current.save(write, incident_step(current, kind, player_id, points))
+
+
+@idempotent
+def record_scores(
+    *, write: Write, session_id: int, scores: Mapping[int, int], payouts: Sequence[int] = ()
+) -> Change:
+    current = OpenRound.lock(session_id, write)
+    return current.save(write, scores_step(current, scores, payouts))
+
+
+@idempotent
+def run_out(*, write: Write, session_id: int) -> Change:
+    current = OpenRound.lock(session_id, write)
+    return current.save(write, ran_out_step(current))
+
+
+@idempotent
+def set_self_drawn(*, write: Write, session_id: int, self_drawn: bool) -> Change:
+    """Switch self-drawn on the last win."""
+    current = OpenRound.lock(session_id, write)
+    return current.save(write, self_drawn_step(current, *_last_win(current.session), self_drawn))
 
 
 def _last_win(session: Session) -> tuple[int, int]:

@@ -48,7 +48,7 @@ def redo(*, write: Write, session_id: int, target_key: str = "") -> Change:
     edit = _logged_edit(session, now=target.before, wanted=target.after)
     if target.previous_id != session.undo_top_id:
         # A win beneath it has been amended, so it goes on as a new step.
-        edit = _with_wins_as_stored(edit, first_release.part_to_restore(session, target.before))
+        edit = with_wins_as_they_are(edit, _todays_part(session, target.before))
         kind, rest = Change.Kind(target.kind), undone.previous_id
         # The first release logged no currency with a correction.
         details = {"currency": session.currency, **target.details}
@@ -59,10 +59,9 @@ def redo(*, write: Write, session_id: int, target_key: str = "") -> Change:
     return change
 
 
-def _with_wins_as_stored(edit: Edit, logged_before: SessionPart) -> Edit:
-    """The wins that the step did not touch stay as they are now."""
-    was = logged_before.with_players(merged_players(logged_before.player_ids)).rounds
-    rounds = list(edit.after.rounds)
+def with_wins_as_they_are(edit: Edit, made_on: SessionPart) -> Edit:
+    """For redoing a step. The wins that it did not touch stay as they are now."""
+    was, rounds = made_on.rounds, list(edit.after.rounds)
     for offset, (old, stored, new) in enumerate(zip(was, edit.before.rounds, rounds, strict=False)):
         amended = dict(zip(old.wins, stored.wins, strict=False))
         rounds[offset] = replace(new, wins=tuple(amended.get(win, win) for win in new.wins))
@@ -71,9 +70,7 @@ def _with_wins_as_stored(edit: Edit, logged_before: SessionPart) -> Edit:
 
 def _logged_edit(session: Session, *, now: Any, wanted: Any) -> Edit:
     """The swap from one side of a logged change to the other, with today's players."""
-    part = first_release.part_to_restore(session, wanted)
-    part = part.with_players(merged_players(part.player_ids))
-    count = len(now["rounds"])
+    part, count = _todays_part(session, wanted), len(now["rounds"])
     if terms := first_release.terms_of_every_round(session, wanted):
         stored = read_rounds(session)
         rounds = [*stored[: part.first - 1], *part.rounds, *stored[part.first - 1 + count :]]
@@ -81,6 +78,11 @@ def _logged_edit(session: Session, *, now: Any, wanted: Any) -> Edit:
         return Edit.between(session, stored, rounds, **part.settings, opening_terms=terms)
     old = read_rounds(session, part.first, part.first + count - 1) if count else []
     return Edit.of(session, part.first, old, part.rounds, **part.settings)
+
+
+def _todays_part(session: Session, logged: Any) -> SessionPart:
+    part = first_release.part_to_restore(session, logged)
+    return part.with_players(merged_players(part.player_ids))
 
 
 def _replay(

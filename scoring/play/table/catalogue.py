@@ -1,5 +1,6 @@
 """What a device keeps of the ledger, so that it can open or resume a table out of reach."""
 
+from hashlib import sha256
 from typing import Any
 
 from django.db.models import QuerySet
@@ -25,12 +26,21 @@ def held_sessions() -> dict[int, str]:
     return dict([*open_tables[:OPEN_TABLES_HELD], *last[:1]])
 
 
-def catalogue() -> dict[str, Any]:
+def catalogue(*, by_uid: bool) -> dict[str, Any]:
+    players = recent_players()[:_PLAYERS_HELD]
     return {
-        "players": [(player.name, player.pk) for player in recent_players()[:_PLAYERS_HELD]],
+        "players": [(player.uid if by_uid else player.name, player.pk) for player in players],
+        "names": [(player.uid, player.name) for player in players if by_uid],
+        "next_night": _next_night(),
         "recent": _recent_terms(),
         "asks_time_zone": not Ledger.load().time_zone,
     }
+
+
+def _next_night() -> str:
+    """The same on every device until a table is opened, so that two can open one and the same."""
+    newest = Session.objects.order_by("pk").values_list("uid", flat=True).last()
+    return sha256(f"after {newest}".encode()).hexdigest()[:24]
 
 
 def _recent_terms() -> list[dict[str, Any]]:

@@ -1,50 +1,56 @@
-"""The commands that a device sends, and the service that each one calls.
+"""The commands that a device sends, and the step that each one takes.
 
 Queues outlive releases, so a field can be added here, with a default, but never changed.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from django.utils import timezone
 from pydantic import AwareDatetime, BaseModel, Field, model_validator
 
 from scoring.base import limits
-from scoring.base.messages import _
-from scoring.base.names import name_key, read_text
+from scoring.base.names import read_text
 from scoring.base.refusals import Refusal
 from scoring.core.parsing.currencies import read_currency
 from scoring.core.parsing.dates import horizon
-from scoring.core.players import players_named
 from scoring.core.writes import Write
 from scoring.games.make_ten.hand_entry import Hand
 from scoring.games.registry import game_of
-from scoring.models import Change, Player, Session
-from scoring.models.records import TermsRecord
-from scoring.money.services import entries, payments
-from scoring.play.services import seating, sessions, steps, undo
+from scoring.models import Player
+from scoring.models.records import IncidentRecord, RoundRecord, TermsRecord
+from scoring.play.services import seating, sessions, steps
+from scoring.play.services.edits import Step
+from scoring.play.services.open_round import OpenRound
+from scoring.play.services.seating import Seating, When
 from scoring.rules import IncidentKind
 
-from .entries import Entry
+from .bounds import Items, OneForEachPlayer, at_most
+from .entries import Entry, entry_in_words
 
 _NO_CONTROLS = r"^[^\x00-\x1f]*$"
+_MOST_FACTS = 1000
 Key = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 Uid = Annotated[str, Field(min_length=1, max_length=64, pattern=_NO_CONTROLS)]
 Text = Annotated[str, Field(max_length=limits.NAME_LENGTH, pattern=_NO_CONTROLS)]
-Players = Annotated[list[Text], Field(max_length=limits.PLAYERS_IN_SESSION)]
+#: What a command calls a player: their uid or, from a released page, their name.
+Handle = Text
 Whole = Annotated[int, Field(strict=True, ge=-(2**53), le=2**53)]
+Count = Annotated[int, Field(strict=True, ge=0, le=_MOST_FACTS)]
 Moment = Annotated[
     AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), le=datetime(9000, 1, 1, tzinfo=UTC))
 ]
-When = Literal["this", "next"] | None
+#: Gives the player whom a handle means.
+Who = Callable[[str], Player]
 
 
 class Terms(BaseModel):
     game: Text
     name: Text = ""
-    rules: dict[Text, bool | Whole | Text | list[Whole]] = {}
+    rules: Annotated[dict[Text, bool | Whole | Text | OneForEachPlayer[Whole]], at_most(50)] = {}
     stake: Whole = 0
 
     @property
@@ -64,18 +70,53 @@ class Terms(BaseModel):
         return self
 
 
+class ShownWin(Hand):
+    player: Handle
+    voided: bool = False
+
+
+class ShownIncident(BaseModel):
+    kind: Literal["penalty", "left"]
+    player: Handle
+    points: Count = 0
+    after: Count = 0
+    voided: bool = False
+
+
 class Table(BaseModel):
-    """Where a command was made. With this it can land after a rename, a merge or a restore."""
+    """What the screen showed when a command was made."""
 
     name: Text = ""
     currency: Annotated[str, Field(pattern=r"^([A-Z]{3})?$")] = ""
-    seats: Players = []
-    dealer: Text | None = None
+    seats: OneForEachPlayer[Handle] = []
+    dealer: Handle | None = None
     terms: Terms
-    #: The ledger's ids for the names that the device knew one for.
-    ids: list[tuple[Text, Whole]] = []
+    #: What had happened in the round. A released page does not say.
+    wins: Annotated[Items[ShownWin], at_most(_MOST_FACTS)] | None = None
+    incidents: Annotated[Items[ShownIncident], at_most(_MOST_FACTS)] = []
+    #: The name that the device has for each uid.
+    names: Annotated[Items[tuple[Key, Text]], at_most(2 * limits.PLAYERS_IN_SESSION)] = []
+    #: From a released page: the ledger's id for each name that it knew one for.
+    ids: Annotated[Items[tuple[Text, Whole]], at_most(2 * limits.PLAYERS_IN_SESSION)] = []
     #: The newest money entry on its tab that the device knew of.
     last_entry: Whole = 0
+
+    @property
+    def handles(self) -> list[str]:
+        facts: list[ShownWin | ShownIncident] = [*(self.wins or ()), *self.incidents]
+        return [*self.seats, *filter(None, [self.dealer]), *(fact.player for fact in facts)]
+
+    def round(self, who: Who) -> RoundRecord:
+        dealer = who(self.dealer) if self.dealer else None
+        dealt = Seating(list(map(who, self.seats)), dealer=dealer).dealt(self.terms.record)
+        wins = (
+            replace(win.won_by(who(win.player).pk), voided=win.voided) for win in self.wins or ()
+        )
+        incidents = (
+            IncidentRecord(one.kind, who(one.player).pk, one.points, one.after, one.voided)
+            for one in self.incidents
+        )
+        return replace(dealt, wins=tuple(wins), incidents=tuple(incidents))
 
 
 class Command(BaseModel):
@@ -88,211 +129,173 @@ class Command(BaseModel):
     round: Whole | None = None
     table: Table
 
-    def entry(self) -> Entry:
-        """As `entries.entry_of` gives it for the change that this would make."""
-        own = type(self).model_fields.keys() - {*Command.model_fields, *_NOT_IN_ENTRY}
-        return self.model_dump(mode="json", include={"kind", "round", *own})
+    @property
+    def handles(self) -> list[str]:
+        """Those whom it is about, who are different people."""
+        return []
 
-    def rename(self, now_called: Callable[[str], str]) -> None:
-        for holder in (self, self.table):
-            for name, value in vars(holder).items():
-                if value and name in ("player", "dealer", "payer", "payee"):
-                    setattr(holder, name, now_called(value))
-                elif name in ("seats", "bench"):
-                    setattr(holder, name, list(map(now_called, value)))
-                elif name == "scores":
-                    setattr(holder, name, [(now_called(one), points) for one, points in value])
+    @property
+    def device_mark(self) -> str:
+        """A device starts all its keys alike."""
+        return self.key[:8]
 
     def write(self, device: str) -> Write:
         """No later than now, whatever the device's clock says."""
         return Write(self.key, device, at=min(self.at, timezone.now()))
 
-    def run(self, write: Write, session: Session) -> Change:
-        raise NotImplementedError
+    def in_words(self) -> str:
+        names = dict(self.table.names)
+        entry: Entry = self.model_dump(mode="json", exclude={"table"})
+        if not isinstance(self, TableCommand) or isinstance(self, End):
+            entry["round"] = None
+        return entry_in_words(
+            entry, self.table.terms.record, self.table.currency, lambda one: names.get(one, one)
+        )
 
 
-_NOT_IN_ENTRY = ("bench", "dealer", "when", "payouts")
+class Seated(BaseModel):
+    seats: OneForEachPlayer[Handle]
+    bench: OneForEachPlayer[Handle] = []
+    dealer: Handle | None = None
+
+    @property
+    def handles(self) -> list[str]:
+        return [*self.seats, *self.bench]
+
+    def seating(self, who: Who) -> Seating:
+        dealer = who(self.dealer) if self.dealer else None
+        return Seating(list(map(who, self.seats)), list(map(who, self.bench)), dealer)
 
 
-def _player_id(session: Session, name: str) -> int:
-    found = Player.current().filter(key=name_key(name), pk__in=session.roster)
-    for player_id in found.values_list("pk", flat=True):
-        return player_id
-    raise Refusal(_("That player is not at this table."))
+class ByPlayer(BaseModel):
+    player: Handle
+
+    @property
+    def handles(self) -> list[str]:
+        return [self.player]
 
 
-class Start(Command):
+class Start(Seated, Command):
     kind: Literal["start"]
     name: Text = ""
     currency: Text = ""
     terms: Terms
-    seats: Players
-    bench: Players = []
-    dealer: Text | None = None
     #: For a night that was kept on paper.
     played_at: Moment | None = None
 
-    def start(self, write: Write) -> Change:
-        at = self.played_at if self.played_at and self.played_at < horizon() else write.at
-        return sessions.start_session(
-            write=Write(write.key, write.device, at=at),
-            uid=self.night,
-            name=read_text(self.name),
-            names=self.seats,
-            bench=self.bench,
-            dealer=self.dealer or "",
-            terms=self.terms.record,
-            currency=self.currency and read_currency(self.currency),
-        )
-
-    def run(self, write: Write, session: Session) -> Change:
-        raise Refusal(_("This session is in the ledger already."))
-
-
-class RoundCommand(Command):
-    """Something that happened in the open round."""
-
-
-class Declare(RoundCommand, Hand):
-    kind: Literal["win"]
-    player: Text
-
-    def run(self, write: Write, session: Session) -> Change:
-        win = self.won_by(_player_id(session, self.player))
-        return steps.record_win(write=write, session_id=session.pk, win=win)
-
-
-class Incident(RoundCommand):
-    kind: Literal["penalty", "left"]
-    player: Text
-    points: Whole = 0
-
-    def run(self, write: Write, session: Session) -> Change:
-        return steps.record_incident(
-            write=write,
-            session_id=session.pk,
-            kind=IncidentKind(self.kind),
-            player_id=_player_id(session, self.player),
-            points=self.points,
-        )
-
-
-class RanOut(RoundCommand):
-    kind: Literal["ran_out"]
-
-    def run(self, write: Write, session: Session) -> Change:
-        return steps.run_out(write=write, session_id=session.pk)
-
-
-class Scores(RoundCommand):
-    kind: Literal["scores"]
-    scores: Annotated[list[tuple[Text, Whole]], Field(max_length=limits.PLAYERS_IN_SESSION)]
-    payouts: list[Whole] = []
-
-    def run(self, write: Write, session: Session) -> Change:
-        scores = {_player_id(session, player): points for player, points in self.scores}
-        return steps.record_scores(
-            write=write, session_id=session.pk, scores=scores, payouts=self.payouts
-        )
-
-
-class SelfDrawn(Command):
-    kind: Literal["self_drawn"]
-    round: Annotated[int, Field(strict=True, ge=1, le=limits.ROUNDS_IN_SESSION + 1)]
-    player: Text
-    on: bool
-
-    def run(self, write: Write, session: Session) -> Change:
-        win = (self.round, _player_id(session, self.player))
-        return steps.set_self_drawn(write=write, session_id=session.pk, self_drawn=self.on, of=win)
-
-
-class Seats(Command):
-    kind: Literal["seats"]
-    seats: Players
-    bench: Players = []
-    dealer: Text | None = None
-    when: When = None
-
-    def run(self, write: Write, session: Session) -> Change:
-        return seating.change_seats(
-            write=write,
-            session_id=session.pk,
-            names=self.seats,
-            bench=self.bench,
-            dealer=self.dealer or "",
-            when=self.when,
-        )
-
-
-class ChangeTerms(Command):
-    kind: Literal["terms"]
-    terms: Terms
-    when: When = None
-
-    def run(self, write: Write, session: Session) -> Change:
-        terms = self.terms.record
-        return seating.change_terms(write=write, session_id=session.pk, terms=terms, when=self.when)
-
-
-class End(Command):
-    kind: Literal["end"]
-
-    def entry(self) -> Entry:
-        return {"kind": self.kind}
-
-    def run(self, write: Write, session: Session) -> Change:
-        return sessions.end_session(write=write, session_id=session.pk)
+    def settings(self) -> dict[str, Any]:
+        is_on_paper = self.played_at and self.played_at < horizon()
+        return {
+            "name": read_text(self.name),
+            "currency": self.currency and read_currency(self.currency),
+            "started_at": self.played_at if is_on_paper else self.write("").at,
+        }
 
 
 class UndoOrRedo(Command):
     kind: Literal["undo", "redo"]
     target: Key
 
-    def entry(self) -> Entry:
-        return {"kind": self.kind, "target": self.target}
 
-    def run(self, write: Write, session: Session) -> Change:
-        service = undo.undo if self.kind == "undo" else undo.redo
-        return service(write=write, session_id=session.pk, target_key=self.target)
+class TableCommand(Command):
+    """One that needs the night to be open."""
+
+    def step(self, current: OpenRound, who: Who) -> Step:
+        raise NotImplementedError
+
+
+class RoundCommand(TableCommand):
+    """Something that happened in the open round."""
+
+
+class Declare(ByPlayer, Hand, RoundCommand):
+    kind: Literal["win"]
+
+    def step(self, current: OpenRound, who: Who) -> Step:
+        return steps.win_step(current, self.won_by(who(self.player).pk))
+
+
+class Incident(ByPlayer, RoundCommand):
+    kind: Literal["penalty", "left"]
+    points: Whole = 0
+
+    def step(self, current: OpenRound, who: Who) -> Step:
+        player_id = who(self.player).pk
+        return steps.incident_step(current, IncidentKind(self.kind), player_id, self.points)
+
+
+class RanOut(RoundCommand):
+    kind: Literal["ran_out"]
+
+    def step(self, current: OpenRound, who: Who) -> Step:
+        return steps.ran_out_step(current)
+
+
+class Scores(RoundCommand):
+    kind: Literal["scores"]
+    scores: OneForEachPlayer[tuple[Handle, Whole]]
+    payouts: OneForEachPlayer[Whole] = []
+
+    @property
+    def handles(self) -> list[str]:
+        return [player for player, _points in self.scores]
+
+    def step(self, current: OpenRound, who: Who) -> Step:
+        scores = {who(player).pk: points for player, points in self.scores}
+        return steps.scores_step(current, scores, self.payouts)
+
+
+class SelfDrawn(ByPlayer, TableCommand):
+    kind: Literal["self_drawn"]
+    round: Annotated[int, Field(strict=True, ge=1, le=limits.ROUNDS_IN_SESSION + 1)]
+    on: bool
+
+    def step(self, current: OpenRound, who: Who) -> Step:
+        return steps.self_drawn_step(current, self.round, who(self.player).pk, self.on)
+
+
+class Seats(Seated, TableCommand):
+    kind: Literal["seats"]
+    when: When = None
+
+    def step(self, current: OpenRound, who: Who) -> Step:
+        return seating.seats_step(current, self.seating(who), self.when)
+
+
+class ChangeTerms(TableCommand):
+    kind: Literal["terms"]
+    terms: Terms
+    when: When = None
+
+    def step(self, current: OpenRound, who: Who) -> Step:
+        return seating.terms_step(current, self.terms.record, self.when)
+
+
+class End(TableCommand):
+    kind: Literal["end"]
+
+    def step(self, current: OpenRound, who: Who) -> Step:
+        return sessions.end_step(current, self.write("").at)
 
 
 class MoneyCommand(Command):
     """Money that moved is right whatever the play, so it follows nothing."""
 
-    def entry(self) -> Entry:
-        return super().entry() | {"round": None}
-
 
 class Pay(MoneyCommand):
     kind: Literal["pay"]
-    payer: Text
-    payee: Text
+    payer: Handle
+    payee: Handle
     amount: Whole
 
-    def run(self, write: Write, session: Session) -> Change:
-        if not session.currency or session.currency != self.table.currency:
-            raise Refusal(_("The session is no longer in the currency of this payment."))
-        payer, payee = players_named([self.payer, self.payee])
-        return payments.pay(
-            write=write,
-            tab_id=session.tab_id,
-            payer=payer,
-            payee=payee,
-            handover=payments.Handover(self.amount),
-            allow_excess=True,
-        )
+    @property
+    def handles(self) -> list[str]:
+        return [self.payer, self.payee]
 
 
 class Unpay(MoneyCommand):
     kind: Literal["unpay"]
     target: Key
-
-    def run(self, write: Write, session: Session) -> Change:
-        paid = Change.objects.filter(key=self.target, kind=Change.Kind.ENTRY, tab=session.tab_id)
-        for change in paid:
-            return entries.void_entry(write=write, entry_id=change.details["entry"])
-        raise Refusal(_("That payment was not recorded from this device."))
 
 
 AnyCommand = Annotated[
@@ -310,3 +313,12 @@ AnyCommand = Annotated[
     | Unpay,
     Field(discriminator="kind"),
 ]
+
+
+def chain_from(commands: Sequence[Command]) -> list[Command]:
+    """The first, and the play that followed it on its screen. Other devices' taps are left out."""
+    chain = [commands[0]]
+    for command in commands[1:]:
+        if command.follows == chain[-1].key and not isinstance(command, MoneyCommand):
+            chain.append(command)
+    return chain

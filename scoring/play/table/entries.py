@@ -1,9 +1,6 @@
-"""An entry is what was entered at a table, in the one form that commands and changes share.
+"""An entry is what was entered at a table, in the one form that commands and changes share."""
 
-That is how a device names the steps that it can undo, and how two scorekeepers' taps are compared.
-"""
-
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -19,6 +16,8 @@ from scoring.models.records import SessionPart, TermsRecord
 from scoring.play.services.edits import Edit
 
 Entry = dict[str, Any]
+#: Gives the name of a player as an entry has them.
+NameOf = Callable[[str], str]
 Kind = Change.Kind
 #: For a change that a table cannot enter, such as a correction.
 OTHER = "other"
@@ -31,19 +30,17 @@ def edit_of(change: Change) -> Edit | None:
     return Edit(SessionPart.from_json(change.before), SessionPart.from_json(change.after))
 
 
-def names_in(edits: Iterable[Edit | None], player_ids: Iterable[int] = ()) -> dict[int, str]:
-    """Today's name for every id in them, and for `player_ids`."""
+def players_in(edits: Iterable[Edit | None], player_ids: Iterable[int]) -> dict[int, Player]:
+    """Today's player for every id in them, and for `player_ids`."""
     parts = (part for edit in edits if edit for part in (edit.before, edit.after))
-    wanted = set(player_ids).union(*(part.player_ids for part in parts))
-    rows = list(Player.objects.filter(pk__in=wanted).values_list("pk", "name", "merged_into"))
-    names = {pk: name for pk, name, _merged_into in rows}
-    if merged := {pk: merged_into for pk, _name, merged_into in rows if merged_into}:
-        kept = names_in((), merged.values())
-        names |= {pk: kept[merged_into] for pk, merged_into in merged.items()}
-    return names
+    players = Player.objects.in_bulk(set(player_ids).union(*(part.player_ids for part in parts)))
+    if merged := {pk: one.merged_into_id for pk, one in players.items() if one.merged_into_id}:
+        kept = players_in((), merged.values())
+        players |= {pk: kept[merged_into] for pk, merged_into in merged.items()}
+    return players
 
 
-def entry_of(change: Change, edit: Edit | None, names: Mapping[int, str]) -> Entry:
+def entry_of(change: Change, edit: Edit | None, handles: Mapping[int, str]) -> Entry:
     if edit is None:
         return {"kind": OTHER}
     after = edit.after
@@ -52,20 +49,20 @@ def entry_of(change: Change, edit: Edit | None, names: Mapping[int, str]) -> Ent
     match change.kind, record:
         case Kind.WIN, record if record:
             win = record.wins[-1]
-            return entry | hand_entry(win) | {"player": names[win.player_id]}
+            return entry | hand_entry(win) | {"player": handles[win.player_id]}
         case Kind.SELF_DRAWN, record if record:
             [win] = set(record.wins) - set(edit.before.rounds[0].wins)
-            return entry | {"player": names[win.player_id], "on": win.self_drawn}
+            return entry | {"player": handles[win.player_id], "on": win.self_drawn}
         case Kind.PENALTY | Kind.LEFT, record if record:
             incident = record.incidents[-1]
-            return entry | {"player": names[incident.player_id], "points": incident.points}
+            return entry | {"player": handles[incident.player_id], "points": incident.points}
         case Kind.SCORES, record if record:
             scores = zip(record.seats, record.entered, strict=True)
-            return entry | {"scores": [[names[seat], points] for seat, points in scores]}
+            return entry | {"scores": [[handles[seat], points] for seat, points in scores]}
         case Kind.SEATS, record if seats := (record and record.seats) or after.settings.get(
             "next_seats"
         ):
-            return entry | {"seats": [names[seat] for seat in seats]}
+            return entry | {"seats": [handles[seat] for seat in seats]}
         case Kind.TERMS, _:
             return entry | {"terms": change.details["terms"]}
         case Kind.RAN_OUT, _:
@@ -75,15 +72,16 @@ def entry_of(change: Change, edit: Edit | None, names: Mapping[int, str]) -> Ent
     return {"kind": OTHER}
 
 
-def entry_in_words(entry: Entry, terms: TermsRecord, currency: str) -> str:
+def entry_in_words(entry: Entry, terms: TermsRecord, currency: str, name_of: NameOf) -> str:
     """`terms` are those of the round in which it was entered."""
-    what = _what(entry, terms, currency)
+    named = {part: name_of(entry[part]) for part in entry.keys() & {"player", "payer", "payee"}}
+    what = _what(entry | named, terms, currency, name_of)
     if not entry.get("round"):
         return what
     return _("Round %(round)s: %(what)s") % {"round": entry["round"], "what": what}
 
 
-def _what(entry: Entry, terms: TermsRecord, currency: str) -> str:
+def _what(entry: Entry, terms: TermsRecord, currency: str, name_of: NameOf) -> str:
     match entry:
         case {"kind": "win", "player": player}:
             values = {"player": player, "hand": hand_entry_in_words(entry)}
@@ -98,9 +96,9 @@ def _what(entry: Entry, terms: TermsRecord, currency: str) -> str:
             return f"{player} · {_('Left the round')}"
         case {"kind": "scores", "scores": scores}:
             written = partial(game_of(terms).points_in_words, terms, currency=currency)
-            return listed(f"{player} {written(points)}" for player, points in scores)
+            return listed(f"{name_of(player)} {written(points)}" for player, points in scores)
         case {"kind": "seats" | "start", "seats": seats}:
-            return f"{_('Seats')} · {listed(seats)}"
+            return f"{_('Seats')} · {listed(map(name_of, seats))}"
         case {"kind": "terms", "terms": chosen}:
             return terms_in_words(TermsRecord(**chosen), currency)
         case {"kind": "pay", "amount": amount}:
@@ -109,7 +107,6 @@ def _what(entry: Entry, terms: TermsRecord, currency: str) -> str:
     return {
         "ran_out": _("Cards ran out"),
         "end": _("Session ended"),
-        "play_on": _("Session reopened"),
         "undo": _("Undo"),
         "redo": _("Redo"),
         "unpay": _("A payment taken back"),

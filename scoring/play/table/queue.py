@@ -1,30 +1,39 @@
-"""Taking a device's queue: in order, exactly once, and through the same services as any write."""
+"""Taking a device's queue: in order, exactly once, and through the same steps as any write."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from django.db import transaction
-from pydantic import BaseModel
 
 from scoring.base.refusals import Refusal
+from scoring.core.formatting.language import translated
+from scoring.core.locks import lock_players
 from scoring.models import Change, Session
-from scoring.play.services.edits import lock_session, locked_sessions
+from scoring.play.services import undo
+from scoring.play.services.edits import locked_sessions
+from scoring.play.services.open_round import OpenRound
+from scoring.play.services.sessions import open_table
 
-from .commands import Command, Key, MoneyCommand, Start, Uid
-from .conflicts import Choice, Conflict, is_paid_elsewhere, resolve, try_adding
-from .names import use_current_names
+from . import set_aside
+from .cast import Cast
+from .clashes import Comparison, Overtaken
+from .commands import (
+    Command,
+    MoneyCommand,
+    Pay,
+    Seated,
+    Start,
+    TableCommand,
+    UndoOrRedo,
+    Unpay,
+    chain_from,
+)
+from .merging import Choice
+from .pacing import Pace
+from .payments import MayBeMarked, take_back_payment, take_payment
+from .questions import Clash, Decision, Question
 from .snapshot import head_of
-from .stories import stories_of
-
-#: Other tables can save between two of these transactions.
-_COMMANDS_AT_ONCE = 25
-
-
-class Decision(BaseModel):
-    night: Uid
-    choice: Choice
-    head: Key | None
-    through: Key
+from .wording import about_chair, about_refusal
 
 
 @dataclass
@@ -33,99 +42,236 @@ class Receipt:
     landed: list[str] = field(default_factory=list)
     #: How many of those the ledger had dealt with before.
     known: int = 0
+    #: In words.
     counted_once: list[str] = field(default_factory=list)
-    conflicts: list[Conflict] = field(default_factory=list)
+    discarded: list[str] = field(default_factory=list)
+    clashes: list[Clash] = field(default_factory=list)
     #: Of the nights that the commands were for.
     session_ids: set[int] = field(default_factory=set)
+    #: Whether every command ran just as it came.
+    is_plain: bool = True
 
 
 def receive(
     commands: Sequence[Command], device: str, decisions: Sequence[Decision] = ()
 ) -> Receipt:
-    """A night that is in conflict holds up no other."""
+    """A night that has a clash holds up no other."""
     nights: dict[str, list[Command]] = {}
     for command in {command.key: command for command in commands}.values():
         nights.setdefault(command.night, []).append(command)
-    receipt = Receipt()
-    for uid, waiting in nights.items():
-        decision = next((one for one in decisions if one.night == uid), None)
-        while waiting:
-            waiting = _take_some(waiting, device, decision, receipt)
+    receipt, decided = Receipt(), {decision.night: decision for decision in decisions}
+    with Pace() as pace:
+        for uid, waiting in nights.items():
+            _Arrival(waiting, device, decided.get(uid), receipt, pace).take()
     return receipt
 
 
-@transaction.atomic
-def _take_some(
-    commands: list[Command], device: str, decision: Decision | None, receipt: Receipt
-) -> list[Command]:
-    """Gives those that are left for another transaction."""
-    session = locked_sessions().filter(uid=commands[0].night).first()
-    if session:
-        receipt.session_ids.add(session.pk)
-    batch = _not_landed(commands[:_COMMANDS_AT_ONCE], receipt)
-    later = commands[_COMMANDS_AT_ONCE:]
-    use_current_names(batch, session)
-    head = head_of(session) if session else None
-    for place, command in enumerate(batch):
-        change = _run_if_it_follows(command, session, head, device)
-        if change is None:
-            later = _not_landed(later, receipt)
-            use_current_names(later, session)
-            _reconcile(batch[place:] + later, session, device, decision, receipt)
-            return []
-        receipt.landed.append(command.key)
-        if not isinstance(command, MoneyCommand):
-            head = command.key
-        # These change who is at the table, which the next command looks up.
-        if change.session_id and (session is None or command.kind in ("seats", "undo", "redo")):
-            session = lock_session(change.session_id)
-            receipt.session_ids.add(session.pk)
-    return later
+class _Arrival:
+    """One night's commands."""
 
+    def __init__(
+        self,
+        commands: Sequence[Command],
+        device: str,
+        decision: Decision | None,
+        receipt: Receipt,
+        pace: Pace,
+    ) -> None:
+        self.uid, self.device, self.decision = commands[0].night, device, decision
+        self.receipt, self.pace = receipt, pace
+        #: By key, in order.
+        self.waiting = {command.key: command for command in commands}
+        #: The payments that wait for an answer, by key. They hold up nothing else.
+        self.doubts: dict[str, Question] = {}
+        self.answers: Mapping[str, Choice] = {}
+        self.session: Session | None = None
+        self.head: str | None = None
 
-def _not_landed(commands: list[Command], receipt: Receipt) -> list[Command]:
-    keys = Change.objects.filter(key__in=[command.key for command in commands])
-    landed = set(keys.values_list("key", flat=True))
-    receipt.landed += landed
-    receipt.known += len(landed)
-    return [command for command in commands if command.key not in landed]
+    def take(self) -> None:
+        clash = None
+        while self.waiting and not clash:
+            self.pace.let_others_in()
+            stuck = self._run_what_follows()
+            if isinstance(stuck, Cast):
+                clash = self._ask_about_chairs(stuck)
+            elif stuck:
+                clash = self._merge(stuck)
+            elif self.doubts and not self._to_run():
+                clash = self._ask_about_payments()
+        if clash:
+            self.receipt.clashes.append(replace(clash, head=self.head, through=self._through()))
 
+    def _to_run(self) -> list[Command]:
+        return [command for key, command in self.waiting.items() if key not in self.doubts]
 
-def _run_if_it_follows(
-    command: Command, session: Session | None, head: str | None, device: str
-) -> Change | None:
-    """None also if it is refused, which the device did not expect and its user has to hear."""
-    try:
-        if session is None:
-            return command.start(command.write(device)) if isinstance(command, Start) else None
-        follows = command.follows == head or isinstance(command, MoneyCommand)
-        if follows and not is_paid_elsewhere(command, session):
-            return command.run(command.write(device), session)
-    except Refusal:
-        pass
-    return None
+    def _through(self) -> str:
+        return next(reversed(self.waiting))
 
+    @transaction.atomic
+    def _run_what_follows(self) -> Command | Cast | None:
+        """For as long as the pace allows.
 
-def _reconcile(
-    commands: list[Command],
-    session: Session | None,
-    device: str,
-    decision: Decision | None,
-    receipt: Receipt,
-) -> None:
-    stories = stories_of(session, commands)
-    conflict = try_adding(commands, stories, device)
-    if decision and (decision.head, decision.through) == (conflict.head, conflict.through):
-        choice = decision.choice
-    elif not conflict.needs_decision:
-        choice = "add"
-    else:
-        receipt.conflicts.append(conflict)
-        return
-    resolve(commands, stories, choice, device)
-    keys = [command.key for command in commands]
-    receipt.landed += keys
-    once = Change.objects.filter(key__in=keys, kind=Change.Kind.COUNTED_ONCE).order_by("pk")
-    receipt.counted_once += [change.details["what"] for change in once]
-    night = Session.objects.filter(uid=commands[0].night)
-    receipt.session_ids.update(night.values_list("pk", flat=True))
+        Gives what stopped it: a command that cannot run as it is, or a cast with a doubtful chair.
+        """
+        if not self._lock():
+            return None
+        self._pass_over_what_has_landed()
+        if not (commands := self._to_run()):
+            return None
+        cast = Cast(commands, self.session)
+        if cast.doubtful_chairs():
+            return cast
+        for place, command in enumerate(commands):
+            if place and not (self.pace.has_time() and self._lock(is_again=True)):
+                break
+            if isinstance(command, MoneyCommand):
+                if not self._take_money(command, cast):
+                    break  # What it stored is rolled back, so the cast is read again.
+            elif cast.is_recast or not self._run(command, cast):
+                return command
+        return None
+
+    def _lock(self, *, is_again: bool = False) -> bool:
+        """False if another device has just started this night, which is then locked afresh."""
+        self.session = locked_sessions().filter(uid=self.uid).first()
+        if self.session is None:
+            self.head = None
+            lock_players()
+            return not Session.objects.filter(uid=self.uid).exists()
+        self.receipt.session_ids.add(self.session.pk)
+        if not is_again:
+            self.head = head_of(self.session)
+        return True
+
+    def _pass_over_what_has_landed(self) -> None:
+        for key in Change.objects.filter(key__in=self.waiting).values_list("key", flat=True):
+            del self.waiting[key]
+            self.doubts.pop(key, None)
+            self.receipt.landed.append(key)
+            self.receipt.known += 1
+
+    def _run(self, command: Command, cast: Cast) -> bool:
+        """False also if it is refused, which the comparison then explains."""
+        if command.follows != self.head or isinstance(command, Start) == bool(self.session):
+            return False
+        try:
+            with transaction.atomic():
+                change = self._change_by(command, cast)
+        except Refusal:
+            return False
+        self.head = command.key
+        self._note([change])
+        return True
+
+    def _change_by(self, command: Command, cast: Cast) -> Change:
+        write, who = command.write(self.device), cast.who(command)
+        if isinstance(command, Seated):
+            cast.admit(command)
+        if isinstance(command, Start):
+            seating, terms = command.seating(who), command.terms.record
+            return open_table(write, seating, terms, uid=self.uid, **command.settings())
+        assert self.session
+        if isinstance(command, UndoOrRedo):
+            service = undo.undo if command.kind == "undo" else undo.redo
+            return service(write=write, session_id=self.session.pk, target_key=command.target)
+        assert isinstance(command, TableCommand)
+        current = OpenRound.read(self.session)
+        return current.save(write, command.step(current, who))
+
+    def _take_money(self, command: MoneyCommand, cast: Cast) -> bool:
+        answer = self.answers.get(command.key)
+        try:
+            with transaction.atomic():
+                if isinstance(command, Pay):
+                    change = take_payment(command, self.session, cast, self.device, answer)
+                else:
+                    assert isinstance(command, Unpay)
+                    if self.doubts.pop(command.target, None):
+                        self._discard([self.waiting[command.target]])
+                    change = take_back_payment(command, self.session, self.device)
+        except MayBeMarked as doubt:
+            self.doubts[command.key] = doubt.question
+        except Refusal as refusal:
+            if answer == "ledger":
+                self._discard([command])
+            else:
+                self.doubts[command.key] = about_refusal(command, refusal.message)
+        else:
+            self._note([change])
+            return True
+        return False
+
+    def _ask_about_payments(self) -> Clash | None:
+        questions, decision = list(self.doubts.values()), self._take_decision()
+        answers = decision and not decision.is_preview and decision.answers_to(questions)
+        if not answers:
+            return Clash(self.uid, questions)
+        self.answers, self.doubts = answers, {}
+        return None
+
+    def _ask_about_chairs(self, cast: Cast) -> Clash | None:
+        chairs = cast.doubtful_chairs()
+        questions, decision = list(map(about_chair, chairs)), self._take_decision()
+        if decision and decision.choice == "discard":
+            self._discard(list(self.waiting.values()))
+            return None
+        names = [decision.answers.get(one.id, "") if decision else "" for one in questions]
+        if not all(names):
+            return Clash(self.uid, questions)
+        try:
+            with transaction.atomic():
+                for chair, name in zip(chairs, names, strict=True):
+                    cast.put_in_chair(chair, name, self.device)
+        except Refusal as refusal:
+            return Clash(self.uid, questions, problem=translated(refusal.message))
+        return None
+
+    def _merge(self, stuck: Command) -> Clash | None:
+        self.receipt.is_plain = False
+        commands = self._to_run()
+        comparison = Comparison(chain_from(commands[commands.index(stuck) :]))
+        self.head, problem = comparison.head, ""
+        if (plain := comparison.plain_answers()) and not (
+            problem := self._store(comparison, plain)
+        ):
+            return None
+        questions, decision = comparison.questions(), self._take_decision()
+        answers = comparison.answers_from(decision, questions) if decision else None
+        is_decided = decision and not decision.is_preview
+        if answers and is_decided and not (problem := self._store(comparison, answers)):
+            return None
+        return comparison.clash(questions, answers, problem)
+
+    def _store(self, comparison: Comparison, answers: Mapping[str, Choice]) -> str:
+        """Gives the cause if it is refused."""
+        try:
+            self._note(comparison.store(answers, self.device))
+        except Refusal as refusal:
+            return translated(refusal.message)
+        except Overtaken:
+            return ""  # Its commands still wait, and are compared again.
+        night = Session.objects.filter(uid=self.uid)
+        self.receipt.session_ids.update(night.values_list("pk", flat=True))
+        return ""
+
+    def _take_decision(self) -> Decision | None:
+        """It holds once, and only for the night and the queue that it was made on."""
+        decision, self.decision = self.decision, None
+        is_current = decision and (decision.head, decision.through) == (self.head, self._through())
+        return decision if is_current else None
+
+    def _discard(self, commands: Iterable[Command]) -> None:
+        kind = Change.Kind.DISCARDED
+        changes = [set_aside.change_for(one, kind, self.session, self.device) for one in commands]
+        self._note(Change.objects.bulk_create(changes))
+
+    def _note(self, changes: Iterable[Change]) -> None:
+        for change in changes:
+            del self.waiting[change.key]
+            self.receipt.landed.append(change.key)
+            if change.session_id:
+                self.receipt.session_ids.add(change.session_id)
+            if change.kind == Change.Kind.COUNTED_ONCE:
+                self.receipt.counted_once.append(change.details["what"])
+            elif change.kind == Change.Kind.DISCARDED:
+                self.receipt.discarded.append(change.details["what"])

@@ -15,16 +15,18 @@ from scoring.core.change_log import describe
 from scoring.core.http.etags import session_etag
 from scoring.core.rounds import read_round, read_rounds
 from scoring.games.registry import GAMES
-from scoring.models import Balance, Change, Session
+from scoring.models import Change, Session
 from scoring.models.records import TERMS_SETTINGS, RoundRecord, SessionPart
-from scoring.models.totals import Standing, Tally
+from scoring.models.totals import Tally
 from scoring.money.selectors.state import carried_tabs
+from scoring.money.selectors.tabs import entry_balances
 from scoring.play.services.edits import Edit, lock_session
 
-from .entries import OTHER, edit_of, entry_of, names_in
+from .entries import OTHER, edit_of, entry_of, players_in
 
 Json = dict[str, Any]
-Names = Mapping[int, str]
+#: By id, what the page knows each player by: their uid, or else their name.
+Handles = Mapping[int, str]
 
 ROUNDS_HELD = 16
 STEPS_HELD = 30
@@ -51,20 +53,20 @@ def head_of(session: Session) -> str | None:
     return play_changes(session).order_by("pk").values_list("key", flat=True).last()
 
 
-def snapshot_of(session_id: int, *, for_watcher: bool = False) -> Json:
+def snapshot_of(session_id: int, *, by_uid: bool = False, for_watcher: bool = False) -> Json:
     """All of one moment. It holds up no writer, unless writes keep landing while it is read."""
     etag = session_etag(session_id)
     for _attempt in range(_ATTEMPTS):
-        snapshot = _read(session_id, for_watcher)
+        snapshot = _read(session_id, by_uid, for_watcher)
         etag, before = session_etag(session_id), etag
         if etag == before:
             return snapshot | {"etag": etag}
     with transaction.atomic():
         lock_session(session_id)
-        return _read(session_id, for_watcher) | {"etag": session_etag(session_id)}
+        return _read(session_id, by_uid, for_watcher) | {"etag": session_etag(session_id)}
 
 
-def _read(session_id: int, for_watcher: bool) -> Json:
+def _read(session_id: int, by_uid: bool, for_watcher: bool) -> Json:
     session = Session.objects.select_related("tab", "opening_terms", "next_terms").get(
         pk=session_id
     )
@@ -75,57 +77,57 @@ def _read(session_id: int, for_watcher: bool) -> Json:
     )
     undo = _undo_steps(session, 1 if for_watcher else STEPS_HELD)
     redo = [] if for_watcher else _redo_steps(session)
-    names = names_in((step.edit for step in undo + redo), session.roster)
+    besides = {} if for_watcher else _besides(session)
+    players = players_in((step.edit for step in undo + redo), [*session.roster, *besides])
+    handles = {pk: player.uid if by_uid else player.name for pk, player in players.items()}
     settings = {name: getattr(session, name) for name in _DEVICE_SETTINGS}
     settings |= {name: settings[name] and settings[name].record for name in TERMS_SETTINGS}
     shown = {
-        **_settings(settings, names),
+        **settings_for_device(settings, handles),
         "id": session.pk,
         "name": session.name,
         "currency": session.currency,
         "voided": session.voided,
         "first": first,
-        "brought": _tally(rounds[0].brought_forward if rounds else {}, names),
-        "history": _history(session, first, names),
-        "earlier": [_round(record, names) for record in earlier],
-        "rounds": [_round(record, names) for record in rounds],
+        "brought": _tally(rounds[0].brought_forward if rounds else {}, handles),
+        "history": _history(session, first, handles),
+        "earlier": [round_for_device(record, handles) for record in earlier],
+        "rounds": [round_for_device(record, handles) for record in rounds],
     }
     if for_watcher:
-        return shown | {"undo": [_step_in_words(step, names) for step in undo], "redo": []}
+        return shown | {"undo": [_step_in_words(step, handles) for step in undo], "redo": []}
     return (
         shown
-        | _for_scorekeeper(session, names)
+        | _for_scorekeeper(session, handles)
         | {
-            "undo": list(_stack(undo, first, names))[::-1],
-            "redo": list(_stack(redo, first, names))[::-1],
+            "names": list({one.uid: one.name for one in players.values() if by_uid}.items()),
+            "besides": [(handles[pk], amount) for pk, amount in besides.items()],
+            "undo": list(_stack(undo, first, handles))[::-1],
+            "redo": list(_stack(redo, first, handles))[::-1],
         }
     )
 
 
-def _for_scorekeeper(session: Session, names: Names) -> Json:
+def _for_scorekeeper(session: Session, handles: Handles) -> Json:
     routes = {"sheet": "session", "settle": "settle", "watch": "share-watch"}
     routes |= {"hand": "enter-hand", "cost": "shared-cost"}
     last_entry = session.tab.entries.aggregate(last=Max("pk"))["last"]
+    latest = play_changes(session).order_by("pk").values("key", "kind", "device", "at").last()
     return {
         "uid": session.uid,
         "started_at": session.started_at,
-        "head": head_of(session),
-        "ids": [(names[player_id], player_id) for player_id in session.roster],
-        "besides": _besides(session) if last_entry else [],
+        "head": latest and latest["key"],
+        "latest": latest,
+        "ids": [(handles[player_id], player_id) for player_id in session.roster],
         "last_entry": last_entry or 0,
         "is_carried": bool(last_entry and carried_tabs([session.tab_id])),
         "urls": {name: reverse(route, args=[session.pk]) for name, route in routes.items()},
     }
 
 
-def _besides(session: Session) -> list[tuple[str, int]]:
-    """Each balance, less what play put in it."""
-    balances = Balance.objects.filter(tab=session.tab_id).values_list("player__name", "amount")
-    besides = dict(balances)
-    standings = Standing.objects.filter(session=session, session__voided=False)
-    for name, won in standings.values_list("player__name", "money"):
-        besides[name] = besides.get(name, 0) - won
-    return [(name, amount) for name, amount in besides.items() if amount]
+def _besides(session: Session) -> dict[int, int]:
+    """Each balance, less what play put in it, by player id."""
+    return {pk: amount for pk, amount in sorted(entry_balances(session.tab).items()) if amount}
 
 
 def _earlier(session: Session, just_before: RoundRecord, first: int) -> list[RoundRecord]:
@@ -139,37 +141,42 @@ def _earlier(session: Session, just_before: RoundRecord, first: int) -> list[Rou
     return [*found, just_before]
 
 
-def _history(session: Session, first: int, names: Names) -> list[Json]:
+def _history(session: Session, first: int, handles: Handles) -> list[Json]:
     numbers = {1 + step * (first - 1) // _CHART_SAMPLES for step in range(_CHART_SAMPLES)} - {first}
     sampled = session.rounds.filter(number__in=numbers).order_by("number")
     return [
-        {"number": number - 1, "totals": _tally(brought, names)["totals"]}
+        {"number": number - 1, "totals": _tally(brought, handles)["totals"]}
         for number, brought in sampled.values_list("number", "brought_forward")
     ]
 
 
-def _tally(stored: Mapping[str, Any], names: Names) -> Json:
+def _tally(stored: Mapping[str, Any], handles: Handles) -> Json:
     tally = Tally.from_json(stored)
     game = GAMES.get(tally.last_game)
     return {
         "totals": [
-            {"player": names[player_id], "game": key, "points": total.points, "money": total.money}
+            {
+                "player": handles[player_id],
+                "game": key,
+                "points": total.points,
+                "money": total.money,
+            }
             for (key, player_id), total in tally.totals.items()
         ],
         "game": tally.last_game,
-        "memory": game.memory_for_device(tally.memory, names) if game else {},
+        "memory": game.memory_for_device(tally.memory, handles) if game else {},
     }
 
 
-def _round(record: RoundRecord, names: Names) -> Json:
+def round_for_device(record: RoundRecord, handles: Handles) -> Json:
     def fact(fields: Json) -> Json:
         kept = {name: fields[name] for name in fields.keys() - {"player_id", "cards"}}
-        return kept | {"player": names[fields["player_id"]]}
+        return kept | {"player": handles[fields["player_id"]]}
 
     return {
         "terms": record.terms.to_json(),
-        "seats": [names[seat] for seat in record.seats],
-        "dealer": record.dealer_id and names[record.dealer_id],
+        "seats": [handles[seat] for seat in record.seats],
+        "dealer": record.dealer_id and handles[record.dealer_id],
         "wins": [fact(vars(win)) for win in record.wins],
         "incidents": [fact(vars(incident)) for incident in record.incidents],
         "entered": record.entered,
@@ -177,17 +184,17 @@ def _round(record: RoundRecord, names: Names) -> Json:
     }
 
 
-def _settings(settings: Mapping[str, Any], names: Names) -> Json:
+def settings_for_device(settings: Mapping[str, Any], handles: Handles) -> Json:
     written: Json = {}
     for name, value in settings.items():
         if name == "ended_at":
             written["ended"] = value is not None
         elif name == "next_dealer_id":
-            written["next_dealer"] = value and names[value]
+            written["next_dealer"] = value and handles[value]
         elif name in TERMS_SETTINGS:
             written[name] = value and value.to_json()
         else:
-            written[name] = [names[player_id] for player_id in value]
+            written[name] = [handles[player_id] for player_id in value]
     return written
 
 
@@ -228,24 +235,24 @@ def _redo_steps(session: Session) -> list[_Step]:
     return [_step(found[one], is_cut_off=bool(pk) and one == targets[-1]) for one in targets]
 
 
-def _step_in_words(step: _Step, names: Names) -> Json:
-    entry = entry_of(step.change, step.edit, names)
+def _step_in_words(step: _Step, handles: Handles) -> Json:
+    entry = entry_of(step.change, step.edit, handles)
     return {"entry": entry, "text": describe(step.change) if entry["kind"] == OTHER else ""}
 
 
-def _stack(steps: Sequence[_Step], first: int, names: Names) -> Iterator[Json]:
+def _stack(steps: Sequence[_Step], first: int, handles: Handles) -> Iterator[Json]:
     """Down to the first step that only the server can take, which then has no edit."""
     for step in steps:
         change = step.change
         edit = (
             step.edit if step.edit and _is_held(step.edit, first) and not step.is_cut_off else None
         )
-        yield _step_in_words(step, names) | {
+        yield _step_in_words(step, handles) | {
             "key": change.key,
             "previous": step.previous_key,
             "device": change.device,
             "at": change.at,
-            "edit": edit and _edit(edit, names),
+            "edit": edit and _edit(edit, handles),
         }
         if edit is None:
             return
@@ -256,9 +263,9 @@ def _is_held(edit: Edit, first: int) -> bool:
     return is_in_reach and edit.after.settings.keys() <= _DEVICE_SETTINGS
 
 
-def _edit(edit: Edit, names: Names) -> Json:
+def _edit(edit: Edit, handles: Handles) -> Json:
     def part(one: SessionPart) -> Json:
-        rounds = [_round(record, names) for record in one.rounds]
-        return {"rounds": rounds, "settings": _settings(one.settings, names)}
+        rounds = [round_for_device(record, handles) for record in one.rounds]
+        return {"rounds": rounds, "settings": settings_for_device(one.settings, handles)}
 
     return {"first": edit.before.first, "before": part(edit.before), "after": part(edit.after)}

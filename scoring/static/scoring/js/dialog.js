@@ -2,7 +2,29 @@
 // `data-dialog="id"` fills it from a <template>, with no request; `hx-target="#dialog"` from a view.
 
 export const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("dialog"));
+/** Long enough to see that something has changed, and to stop a finger. */
+const READING_MS = 800;
 let openerId = "";
+let heldUntil = 0;
+
+/** The dialog has changed by itself, so a tap that is on its way was aimed at something else. */
+export function holdTaps() {
+  const until = performance.now() + READING_MS;
+  heldUntil = until;
+  dialog.toggleAttribute("data-held", true);
+  setTimeout(() => heldUntil === until && dialog.removeAttribute("data-held"), READING_MS);
+}
+
+dialog.addEventListener(
+  "click",
+  (event) => {
+    const closes = event.target instanceof Element && event.target.closest("[data-close]");
+    if (closes || event.timeStamp >= heldUntil) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
 
 /** Whether there was a refusal to bring into view. @param {Element} region */
 export function focusRefusal(region) {
@@ -59,6 +81,8 @@ dialog.addEventListener("htmx:afterSwap", (event) => {
 dialog.addEventListener("close", () => {
   if (dialog.open) return; // Opened again before this event was delivered.
   dialog.replaceChildren();
+  heldUntil = 0;
+  dialog.removeAttribute("data-held");
   // The browser gives focus back to the opener, unless a refresh has replaced it.
   if (document.activeElement === document.body) focusById(openerId);
 });

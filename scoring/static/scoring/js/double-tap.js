@@ -14,10 +14,11 @@ let last = JSON.parse(inStorage((storage) => storage.getItem(STORED)));
 // If a tap brought this page up, its bounce can only have landed from now on.
 const isNewPage = performance.getEntriesByType("navigation")[0]?.type === "navigate";
 const cameByTap = last && isNewPage && Date.now() - last.at < SLOWEST_PAGE_MS;
-last = cameByTap ? { ...last, until: Date.now() + NEW_PAGE_BOUNCE_MS } : null;
+last = cameByTap ? { ...last, until: performance.now() + NEW_PAGE_BOUNCE_MS } : null;
 
-function isBounce({ clientX, clientY }) {
-  return last && Date.now() < last.until && Math.hypot(clientX - last.x, clientY - last.y) < BOUNCE_PIXELS;
+// By when the finger came down, since a busy page hears of a tap late.
+function isBounce({ clientX, clientY, timeStamp }) {
+  return last && timeStamp < last.until && Math.hypot(clientX - last.x, clientY - last.y) < BOUNCE_PIXELS;
 }
 
 document.addEventListener(
@@ -30,7 +31,7 @@ document.addEventListener(
       return;
     }
     const { clientX: x, clientY: y } = event;
-    last = event.target.closest(GUARDED) && { x, y, at: Date.now(), until: Date.now() + BOUNCE_MS };
+    last = event.target.closest(GUARDED) && { x, y, at: Date.now(), until: event.timeStamp + BOUNCE_MS };
   },
   true,
 );

@@ -21,6 +21,7 @@ export function showPage(html) {
   if (focused && !dialog.open) focusById(focused.id);
   if (announcement() && announcement() !== said) announce(announcement());
   page().classList.add("fresh");
+  document.dispatchEvent(new Event("bitledger:changed"));
 }
 
 function isBeingFilledIn() {

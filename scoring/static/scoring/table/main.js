@@ -1,12 +1,12 @@
 // The scorekeeper's app. docs/device.md says how its parts fit together.
 import { dialog } from "../js/dialog.js";
 import { changed, onChange } from "./device/storage.js";
-import { catalogue, nightOf } from "./device/store.js";
+import { catalogue, learnNames, nightOf } from "./device/store.js";
 import { link, startSyncing, sync } from "./device/sync.js";
 import { showDrawing } from "./drawing/page.js";
 import { redrawDialog } from "./screens/actions.js";
 import "./screens/changes.js";
-import { announceConflicts } from "./screens/conflict.js";
+import { followClashes } from "./screens/clash.js";
 import { drawHome } from "./screens/home.js";
 import { route } from "./screens/routes.js";
 import { drawSetUp } from "./screens/set-up.js";
@@ -16,6 +16,8 @@ import { drawTable } from "./screens/table.js";
 /** @type {Record<string, () => Drawing>} */
 const NIGHT_SCREENS = { table: drawTable, settle: drawSettle };
 let isDue = false;
+/** @type {string | undefined} */
+let drawnEtag;
 
 /** @param {boolean} isWaiting @returns {Drawing} */
 const drawMissing = (isWaiting) => ({ title: "…", template: "missing", values: { isWaiting } });
@@ -34,12 +36,15 @@ function drawingOf(screen, uid) {
 
 function draw() {
   isDue = false;
+  learnNames();
   const { screen, uid } = route();
   const wasFollowing = link.following;
   link.following = uid;
   showDrawing(uid, drawingOf(screen, uid));
+  followClashes();
   redrawDialog();
-  announceConflicts();
+  if (nightOf(uid)?.etag !== drawnEtag) document.dispatchEvent(new Event("bitledger:changed"));
+  drawnEtag = nightOf(uid)?.etag;
   if (link.following !== wasFollowing) sync();
 }
 

@@ -1,5 +1,6 @@
 // The shapes that the table's scripts share. Those that travel are made in scoring/play/table/.
-// A player is a name here, since someone who joins out of reach has no id yet.
+// A player is a uid here, and `nameOf` gives their name. What a released page left in storage, and
+// what a watcher gets, has names in the place of uids.
 
 interface Terms {
   game: string;
@@ -69,6 +70,8 @@ interface Command extends Entry {
   at: string;
   /** Its place in the device's queue. */
   order: number;
+  /** What the screen showed, with the `names` of its players. */
+  table?: Values;
 }
 
 /** One place on the undo or the redo stack. */
@@ -107,6 +110,8 @@ interface Night extends Settings {
   currency: string;
   voided: boolean;
   head: string | null;
+  /** The ledger's last change to its play. */
+  latest?: { key: string; kind: string; device: string; at: string };
   /** The number of the first of `rounds`. What came before is summed up in the next three. */
   first: number;
   brought: Tally;
@@ -121,6 +126,7 @@ interface Night extends Settings {
   last_entry: number;
   is_carried: boolean;
   ids: [string, number][];
+  names?: [string, string][];
   urls: Record<string, string>;
   etag: string;
 }
@@ -202,19 +208,49 @@ interface Offer {
 /** What set-up needs of the ledger. */
 interface Catalogue {
   players: [string, number][];
+  names?: [string, string][];
+  /** What every device starts the uid of the next table with, if it is the same as last time. */
+  next_night?: string;
   recent: Offer[];
   nights: string[];
   asks_time_zone: boolean;
   etag: string;
 }
 
-interface Conflict {
+interface Question {
+  id: string;
+  kind: "round" | "next" | "night" | "payment" | "refused" | "chair";
+  title: string;
+  /** Each side's version, line by line. */
+  ledger: string[];
+  mine: string[];
+  note: string;
+  /** Each answer and its label. A chair is answered with a name instead. */
+  options: [string, string][];
+  /** The answer that each choice for all gives here. */
+  for_all: Record<string, string>;
+  usual: string | null;
+}
+
+interface Clash {
   night: string;
   head: string | null;
   through: string;
-  theirs: string[];
-  mine: { text: string; problem: string }[];
-  totals: { player: string; without: string; added: string }[];
+  questions: Question[];
+  note: string;
+  problem: string;
+  totals: { player: string; ledger: string; mine: string; result?: string }[];
+  /** Added by the device: the decision that this replies to, and the night's etag then. */
+  decision?: Decision;
+  etag?: string;
+}
+
+interface Decision {
+  night: string;
+  head: string | null;
+  through: string;
+  answers: Record<string, string>;
+  is_preview: boolean;
 }
 
 interface Reply {
@@ -222,7 +258,7 @@ interface Reply {
   now: string;
   landed: string[];
   counted_once: string[];
-  conflicts: Conflict[];
+  conflicts: Clash[];
   nights: Night[];
   catalogue: Catalogue | null;
   /** In place of a snapshot: the etag of the old one with the one command that landed. */

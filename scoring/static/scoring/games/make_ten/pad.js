@@ -2,19 +2,24 @@
 import { showNotice } from "../../js/notice.js";
 import { read, write } from "../../table/device/storage.js";
 import { byId, fill, say } from "../../table/drawing/fill.js";
-import { listed, shorten, signed } from "../../table/drawing/format.js";
-import { on, openDialog } from "../../table/screens/actions.js";
+import { listed, shortName, signed } from "../../table/drawing/format.js";
+import { nameOf } from "../../table/night/names.js";
+import { on } from "../../table/screens/actions.js";
 import { chairValues } from "../../table/screens/bench.js";
-import { currentBoard, enter, enterOnce } from "../../table/screens/entering.js";
+import { enter, enterOnce } from "../../table/screens/entering.js";
 import { fetchDialog } from "../../table/screens/links.js";
+import { currentBoard, openPad } from "../../table/screens/pads.js";
 import { fieldOf, gamePads } from "../../table/screens/terms-form.js";
 import { handValue, rulesOf } from "./scorer.js";
 import { data, GAME, nextValue, payoutOf, presetOf } from "./screens.js";
 
 /** @typedef {import("./scorer.js").Score} Score */
 
-/** Whose pad is open, and the round that it was opened in. */
-let pad = { player: "", round: 0, selfDrawn: false };
+/** Whose pad is open. */
+let pad = { player: "", selfDrawn: false };
+
+/** @param {Board} board */
+const isStillIn = ({ open }) => Boolean(open?.score?.stillIn?.includes(pad.player));
 
 /** @param {Terms} terms */
 function offersSelfDrawn(terms) {
@@ -28,7 +33,7 @@ function offersSelfDrawn(terms) {
 /** @param {Board} board */
 function padValues(board) {
   const open = /** @type {ScoredRound<Score>} */ (board.open);
-  const { player, round, selfDrawn } = pad;
+  const { player, selfDrawn } = pad;
   const { stillIn, winners } = /** @type {Score} */ (open.score);
   const payers = stillIn.filter((other) => other !== player);
   /** @param {Values} win @returns {Values[]} */
@@ -40,11 +45,11 @@ function padValues(board) {
   return {
     ...chairValues(board, player),
     player,
-    shortName: shorten(player, 24, stillIn),
-    round,
+    shortName: shortName(player, 24, stillIn),
+    round: open.number,
     selfDrawn,
     offersSelfDrawn: offersSelfDrawn(board.terms),
-    payers: listed(payers.map((payer) => shorten(payer, 14, stillIn))),
+    payers: listed(payers.map((payer) => shortName(payer, 14, stillIn))),
     doublings: nextValue(open, player, { red: 1 })?.tags.map((text) => ({ text })),
     keys: data.reds.flatMap((/** @type {number} */ red) => key({ red })),
     openings: mayOpen
@@ -53,13 +58,13 @@ function padValues(board) {
   };
 }
 
-function openPenalty() {
+/** @param {Board} board */
+function penaltyValues({ night, open }) {
   const usual = read("usual-penalty") ?? data.usual_penalty;
   const sizes = [...new Set([usual, ...data.penalties])].sort((one, other) => one - other);
-  const { night, open } = currentBoard();
   const others = Math.max((open?.score.stillIn?.length ?? 0) - 1, 0);
-  const values = {
-    shortName: shorten(pad.player, 24, night.roster),
+  return {
+    shortName: shortName(pad.player, 24, night.roster),
     most: data.most_penalty,
     sizes: sizes.map((points) => ({
       points,
@@ -67,11 +72,10 @@ function openPenalty() {
       look: points === usual ? "primary" : "",
     })),
   };
-  openDialog("penalty-pad", () => values);
 }
 
 /** @param {Entry} entry */
-const enterFromPad = (entry) => enterOnce({ ...entry, player: pad.player, round: pad.round });
+const enterFromPad = (entry) => enterOnce({ ...entry, player: pad.player });
 
 /** @param {number} points */
 function givePenalty(points) {
@@ -135,11 +139,13 @@ document.addEventListener("input", () => {
 
 gamePads.set(GAME, {
   open(board, player) {
-    const { number, score } = /** @type {ScoredRound<Score>} */ (board.open);
-    if (!score?.stillIn.includes(player)) return showNotice(say("not-in-round", { player }));
-    pad = { player, round: number, selfDrawn: false };
-    // It keeps to the round that it names, whatever another scorekeeper does meanwhile.
-    openDialog("win-pad", () => padValues(board));
+    pad = { player, selfDrawn: false };
+    if (!isStillIn(board)) return showNotice(say("not-in-round", { player: nameOf(player) }));
+    openPad("win-pad", padValues, (changed) => {
+      // Under other rules the switch may be gone, and must not stay on unseen.
+      pad.selfDrawn &&= isStillIn(changed) && offersSelfDrawn(changed.terms);
+      return isStillIn(changed);
+    });
   },
   buttons(board) {
     const win = lastWin(board);
@@ -175,7 +181,7 @@ on({
   },
   win: ({ red }) => enterFromPad({ kind: "win", red: Number(red), self_drawn: pad.selfDrawn }),
   "opening-win": ({ opening }) => enterFromPad({ kind: "win", opening }),
-  penalty: openPenalty,
+  penalty: () => openPad("penalty-pad", penaltyValues, isStillIn),
   "give-penalty": ({ points }) => givePenalty(Number(points)),
   "other-penalty": (_, form) => givePenalty(fieldOf(form, "points").valueAsNumber),
   left: () => enterFromPad({ kind: "left" }),

@@ -1,7 +1,7 @@
 // What the table says about a round of make ten.
 import { gameScreens } from "../../table/drawing/board.js";
 import { pageData, say } from "../../table/drawing/fill.js";
-import { shorten, signed } from "../../table/drawing/format.js";
+import { shortName, signed } from "../../table/drawing/format.js";
 import { scorers } from "../../table/night/scoring.js";
 import { handValue, makeScorer, rulesOf } from "./scorer.js";
 
@@ -46,9 +46,11 @@ function streakTag({ round, score, before }, player) {
 
 /** @param {Entry} entry @param {Board} board @returns {Description} */
 function describeWin(entry, board) {
-  const player = shorten(entry.player, 20, board.night.roster);
+  const player = shortName(entry.player, 20, board.night.roster);
   const label =
-    entry.kind === "win" ? say("win-of", { player: shorten(player, 12) }) : say("self-drawn");
+    entry.kind === "win"
+      ? say("win-of", { player: shortName(entry.player, 12) })
+      : say("self-drawn");
   const payout = payoutOf(board, entry);
   if (!payout) return { label, sentence: label, short: label };
   const { value, payers } = payout;
@@ -63,7 +65,7 @@ function describePenalty(entry, board) {
   const { others = [] } = scoreOf(board, entry)?.outcomes?.at(-1) ?? {};
   const changes = new Map(others.map((other) => [other, entry.points]));
   changes.set(entry.player, -entry.points * others.length);
-  const player = shorten(entry.player, 20, board.night.roster);
+  const player = shortName(entry.player, 20, board.night.roster);
   const short = say("pays-penalty", { player, points: entry.points });
   return {
     label: say("penalty"),
@@ -96,7 +98,7 @@ gameScreens.set(GAME, {
   },
   centre({ open, terms, night }) {
     const { round, score } = /** @type {ScoredRound<Score>} */ (open);
-    const player = shorten(score?.drawsNext ?? round.dealer ?? "", 14, night.roster);
+    const player = shortName(score?.drawsNext ?? round.dealer ?? "", 14, night.roster);
     const isClockwise = rulesOf(data, terms).direction === "clockwise";
     return {
       prompt: say("tap-winner"),
@@ -130,7 +132,7 @@ gameScreens.set(GAME, {
       };
     if (kind !== "left") return undefined;
     const sentence = say("left-round", {
-      player: shorten(entry.player, 20, board.night.roster),
+      player: shortName(entry.player, 20, board.night.roster),
       round,
     });
     return { label: say("has-left"), sentence, short: sentence };

@@ -3,11 +3,13 @@ import { dialog } from "../../js/dialog.js";
 import { changed, read, write } from "../../table/device/storage.js";
 import { byId, fill, say } from "../../table/drawing/fill.js";
 import * as format from "../../table/drawing/format.js";
+import { same } from "../../table/night/edits.js";
 import { keyOf, tidy } from "../../table/night/names.js";
-import { Refusal, sum } from "../../table/night/scoring.js";
-import { on, openDialog } from "../../table/screens/actions.js";
+import { gameOf, Refusal, sum } from "../../table/night/scoring.js";
+import { on } from "../../table/screens/actions.js";
 import { chairValues } from "../../table/screens/bench.js";
 import { enterOnce } from "../../table/screens/entering.js";
+import { openPad } from "../../table/screens/pads.js";
 import { fieldOf, gamePads, recentOffers } from "../../table/screens/terms-form.js";
 import { mostPoints } from "./scorer.js";
 import { data, GAME } from "./screens.js";
@@ -42,7 +44,7 @@ function rowsOf(night) {
       name:
         way === "payouts"
           ? say("place", { number: row + 1 })
-          : format.shorten(seats[row], 20, seats),
+          : format.shortName(seats[row], 20, seats),
       colour: way !== "payouts" && format.colourOf(night, seats[row]),
       place: way === "order" && sheet.places.indexOf(row) + 1,
       figure: points === null ? blank : format.score(points, terms, night.currency),
@@ -78,7 +80,7 @@ function padValues(night) {
   const { terms, seats } = open.round;
   const payers = seats.map((player, row) => ({
     row,
-    name: format.shorten(player, 10, seats),
+    name: format.shortName(player, 10, seats),
     isPayer: sheet.payer === row,
   }));
   return {
@@ -123,7 +125,6 @@ function record() {
     // They stay with the terms, which is how the game remembers them on every device.
     payouts: way === "order" ? sheet.payouts : undefined,
     kind: "scores",
-    round: open.number,
     scores: seats.map((player, row) => [player, points[row]]),
   });
 }
@@ -135,25 +136,37 @@ document.addEventListener("keydown", ({ key }) => {
   changed();
 });
 
+/** @param {Board} board @param {string} player Whose seat was tapped. */
+function startSheet({ open, terms }, player) {
+  if (!open) return;
+  const { seats } = open.round;
+  const payouts = payoutsFor(terms, seats.length);
+  pad = {
+    sheet: new Sheet(seats.length, seats.indexOf(player), payouts, mostPoints(data, terms)),
+    open,
+    way: read(`way:${terms.name}`) ?? (format.isInMoney(terms) ? "amounts" : "order"),
+  };
+}
+
+/** What is typed is kept only while it is for the same people, in the same unit. @param {Board} board */
+const meaningOf = ({ night, open, terms }) => ({
+  seats: open?.round.seats,
+  game: gameOf(terms),
+  unit: format.isInMoney(terms) && night.currency,
+});
+
 gamePads.set(GAME, {
   takesMoney: true,
   open(board, player) {
-    const { night, open, terms } = board;
-    if (!open) return;
-    const { seats } = open.round;
-    const sheet = new Sheet(
-      seats.length,
-      seats.indexOf(player),
-      payoutsFor(terms, seats.length),
-      mostPoints(data, terms),
-    );
-    pad = {
-      sheet,
-      open,
-      way: read(`way:${terms.name}`) ?? (format.isInMoney(terms) ? "amounts" : "order"),
-    };
-    const chairs = { player, ...chairValues(board, player) };
-    openDialog("score-pad", () => ({ ...padValues(night), ...chairs }));
+    startSheet(board, player);
+    /** @param {Board} now */
+    const values = (now) => ({ ...padValues(now.night), player, ...chairValues(now, player) });
+    openPad("score-pad", values, (now, was) => {
+      if (now.terms.game !== GAME || !now.open?.round.seats.includes(player)) return false;
+      if (same(meaningOf(now), meaningOf(was))) pad.open = now.open;
+      else startSheet(now, player);
+      return true;
+    });
   },
   writeTerms(form, terms, recent) {
     fieldOf(form, "game_name").value = terms?.name ?? "";

@@ -1,7 +1,7 @@
 // What the table says about a round on the score pad.
 import { gameScreens } from "../../table/drawing/board.js";
 import { pageData, say } from "../../table/drawing/fill.js";
-import { score, shorten } from "../../table/drawing/format.js";
+import { score, shorten, shortName } from "../../table/drawing/format.js";
 import { scorers } from "../../table/night/scoring.js";
 import { makeScorer } from "./scorer.js";
 
@@ -19,7 +19,7 @@ gameScreens.set(GAME, {
     const played = rounds[round - night.first]?.round.terms ?? terms;
     /** @param {[string, number]} entry */
     const inWords = ([player, points]) =>
-      `${shorten(player, 12, night.roster)} ${score(points, played, night.currency)}`;
+      `${shortName(player, 12, night.roster)} ${score(points, played, night.currency)}`;
     const sentence = scores.map(inWords).join(" · ");
     return {
       label: say("round", { number: round }),

@@ -1,5 +1,6 @@
 // A night on this device is the server's last snapshot of it, plus the queue of unsent commands.
 import { applyCommand } from "../night/commands.js";
+import { directory } from "../night/names.js";
 import { Refusal } from "../night/scoring.js";
 import { changed, read, readAll, remove, write } from "./storage.js";
 
@@ -36,6 +37,26 @@ export function queue(uid) {
   return commands.sort((one, other) => one.order - other.order);
 }
 
+/** Payments follow nothing. @param {Command} command */
+const isPlay = ({ kind }) => kind !== "pay" && kind !== "unpay";
+
+/** Those that have not been taken back. @param {Command[]} commands */
+export function paymentsIn(commands) {
+  const takenBack = commands.filter(({ kind }) => kind === "unpay").map(({ target }) => target);
+  return commands.filter(({ kind, key }) => kind === "pay" && !takenBack.includes(key));
+}
+
+/** The catalogue's are the newest, and a command's the oldest. */
+export function learnNames() {
+  const sources = [
+    ...readAll("command").map(({ table }) => table),
+    ...readAll("night"),
+    catalogue(),
+  ];
+  for (const [uid, name] of sources.flatMap((source) => source?.names ?? []))
+    directory.set(uid, name);
+}
+
 /** @type {Map<string, { base?: Night, commands: Command[], night?: Night }>} */
 const replays = new Map();
 
@@ -58,6 +79,8 @@ export function nightOf(uid) {
  * @param {Night | undefined} night @param {Command} command
  */
 function replay(night, command) {
+  // It was handed over by another device, and made on that one's screen.
+  if (night && isPlay(command) && command.follows !== night.head) return night;
   try {
     return applyCommand(night, command);
   } catch (error) {
@@ -93,15 +116,23 @@ export function enqueue(uid, entry) {
 }
 
 /**
- * Where a command was made. With this it can land even after a rename, a merge or a restore.
+ * What the screen showed. With this a command can land after a rename, a merge or a restore.
  * @param {Night | undefined} night @param {Night | undefined} after
  */
-function tableOf(night, after) {
-  const { seats = [], dealer = null, terms = night?.opening_terms } = night?.rounds.at(-1) ?? {};
+export function tableOf(night, after) {
+  const round = night?.rounds.at(-1);
+  const { seats = [], dealer = null, terms = night?.opening_terms, wins, incidents } = round ?? {};
+  const others = after?.besides.map(([player]) => player) ?? [];
+  const present = new Set([...(night?.roster ?? []), ...(after?.roster ?? []), ...others]);
+  const names = [...present].filter((player) => directory.has(player));
+  // A player from a released page's snapshot has no uid, and goes by name and id.
   const known = new Map([...catalogue().players, ...(night?.ids ?? [])]);
-  const ids = [...known].filter(([name]) => after?.roster.includes(name));
+  const ids = [...known].filter(([player]) => present.has(player) && !directory.has(player));
   const { name, currency, last_entry } = night ?? {};
-  return { name, currency, seats, dealer, terms, ids, last_entry };
+  return {
+    ...{ name, currency, last_entry, seats, dealer, terms, wins, incidents, ids },
+    names: names.map((player) => [player, directory.get(player)]),
+  };
 }
 
 /**
@@ -111,33 +142,63 @@ function tableOf(night, after) {
 export function accept(reply, etags) {
   serverAheadMs = Date.parse(reply.now) - Date.now();
   const landed = new Set(reply.landed);
-  for (const night of reply.nights) {
-    const unsent = queue(night.uid);
-    const confirmed = unsent.filter(({ key }) => landed.has(key)).map(({ key }) => key);
-    // A queue stays on the snapshot that it was made on, and another tab's may be newer than this.
-    const isNews = !unsent.length && snapshot(night.uid)?.etag === etags.get(night.uid);
-    if (confirmed.length || isNews) write(`night:${night.uid}`, { ...night, landed: confirmed });
+  const fresh = new Map(reply.nights.map((night) => [night.uid, night]));
+  const confirmed = queue().filter(({ key }) => landed.has(key));
+  for (const uid of new Set([...fresh.keys(), ...confirmed.map(({ night }) => night)])) {
+    const [night, unsent] = [fresh.get(uid), queue(uid)];
+    const own = confirmed.filter((command) => command.night === uid);
+    // A queue stays on the screen that it was made on, and another tab's may be newer than this.
+    const goesOn = unsent.some((command) => isPlay(command) && !landed.has(command.key));
+    const isNews = !unsent.length && snapshot(uid)?.etag === etags.get(uid);
+    if (own.length && (goesOn || reply.foreseen)) addToSnapshot(own, reply.foreseen, night);
+    else if (!night) remove(`night:${uid}`);
+    else if (own.length || isNews)
+      write(`night:${uid}`, { ...night, landed: own.map(({ key }) => key) });
   }
-  if (reply.foreseen) addToSnapshot(read(`command:${reply.landed[0]}`), reply.foreseen);
   for (const key of landed) remove(`command:${key}`);
   if (reply.catalogue) {
     write("catalogue", reply.catalogue);
     dropSnapshots(reply.catalogue.nights);
+  } else {
+    renameInCatalogue(new Map(reply.nights.flatMap(({ names = [] }) => names)));
   }
 }
 
-/** @param {Command | undefined} command Another tab may have dealt with it. @param {string} etag */
-function addToSnapshot(command, etag) {
-  const base = command && snapshot(command.night);
-  if (!command || !base || base.landed.includes(command.key)) return;
-  const night = replay(base, { ...command, table: undefined });
-  // Without the etag, the next poll brings the server's own.
-  const isAdded = base.head === command.follows && night?.head === command.key;
-  write(`night:${base.uid}`, {
-    ...(isAdded ? night : base),
-    etag: isAdded ? etag : "",
-    landed: [command.key],
+/**
+ * Keeps the device's own result of commands that have landed.
+ * @param {Command[]} commands @param {string} etag The ledger's, if it has just that result.
+ * @param {Night} [fresh]
+ */
+function addToSnapshot(commands, etag, fresh) {
+  const base = snapshot(commands[0].night);
+  // Another tab may have dealt with them.
+  const added = commands.filter(({ key }) => !base?.landed.includes(key));
+  /** @type {Night | undefined} */
+  const night = added.map((one) => ({ ...one, table: undefined })).reduce(replay, base);
+  if (!night || !added.length) return;
+  const besides = new Map(night.besides);
+  for (const { payer, payee, amount } of paymentsIn(added)) {
+    besides.set(payer, (besides.get(payer) ?? 0) + amount);
+    besides.set(payee, (besides.get(payee) ?? 0) - amount);
+  }
+  const names = added.flatMap(({ table }) => table?.names ?? []);
+  write(`night:${night.uid}`, {
+    ...night,
+    ...(fresh && { id: fresh.id, urls: fresh.urls }),
+    besides: [...besides],
+    names: [...new Map([...names, ...(night.names ?? [])])],
+    // Without the etag, the next poll brings the server's own.
+    etag: night.head === added.at(-1)?.key ? etag : "",
+    landed: commands.map(({ key }) => key),
   });
+}
+
+/** @param {Map<string, string>} latest */
+function renameInCatalogue(latest) {
+  const { names = [] } = catalogue();
+  if (!names.some(([uid, name]) => (latest.get(uid) ?? name) !== name)) return;
+  const renamed = names.map(([uid, name]) => [uid, latest.get(uid) ?? name]);
+  write("catalogue", { ...catalogue(), names: renamed });
 }
 
 export const heldEtags = () => new Map(readAll("night").map(({ uid, etag }) => [uid, etag]));

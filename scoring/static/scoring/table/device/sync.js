@@ -24,41 +24,62 @@ export const link = {
   following: "",
   /** The last night that the server was asked for by name, and answered about. */
   askedFor: "",
-  /** @type {Map<string, Conflict>} */
-  conflicts: new Map(),
+  /** By night. @type {Map<string, Clash>} */
+  clashes: new Map(),
 };
-/** @type {Map<string, object>} */
-const decisions = new Map();
+/** Those that have yet to be sent, by night. @type {Map<string, Decision>} */
+export const decisions = new Map();
+/** The nights whose clash may have changed. */
+const outdated = new Set();
 let catalogueAskedAt = 0;
+let isFirstPoll = true;
 let roomCheckedAt = 0;
 /** @type {Promise<void> | null} */
 let running = null;
 
-/** @param {Conflict} conflict @param {string} choice */
-export function decide({ night, head, through }, choice) {
-  decisions.set(night, { night, head, through, choice });
-  link.conflicts.delete(night);
+/** @param {Decision} decision */
+export function decide(decision) {
+  decisions.set(decision.night, decision);
   sync();
 }
 
-/** A night in conflict waits for its decision, unless it has gained a tap since. */
-function sendable() {
-  const conflicts = [...link.conflicts.values()];
-  const held = conflicts.filter(({ night, through }) => {
-    return queue(night).slice(0, MOST_COMMANDS).at(-1)?.key === through;
-  });
-  const commands = queue().filter((command) => !held.some(({ night }) => night === command.night));
-  return commands.slice(0, MOST_COMMANDS);
+/** Sends a night's commands again, although they had a clash. @param {string} uid */
+export function tryAgain(uid) {
+  outdated.add(uid);
+  sync();
 }
 
-/** @param {Command[]} commands */
-async function send(commands) {
+/** For a screen that offers players by name. */
+export function refreshCatalogue() {
+  catalogueAskedAt = 0;
+  sync();
+}
+
+/** A night that has a clash waits, until either side has something new. */
+function sendable() {
+  const held = [...link.clashes.values()].filter(({ night, through }) => {
+    const isSame = queue(night).slice(0, MOST_COMMANDS).at(-1)?.key === through;
+    return isSame && !decisions.has(night) && !outdated.has(night);
+  });
+  const commands = queue().filter((command) => !held.some(({ night }) => night === command.night));
+  // Each night's together, so that a long one is always cut at the same command.
+  const uids = [...new Set(commands.map(({ night }) => night))];
+  const batches = uids.map((uid) => queue(uid).slice(0, MOST_COMMANDS));
+  return batches.reduce(
+    (all, one) => (all.length + one.length > MOST_COMMANDS ? all : all.concat(one)),
+    [],
+  );
+}
+
+/** @param {Command[]} commands @param {Decision[]} decided */
+async function send(commands, decided) {
   const seen = snapshot(commands[0].night)?.etag;
   const body = JSON.stringify({
     ledger: LEDGER,
     seen,
+    uids: true,
     commands,
-    decisions: [...decisions.values()],
+    decisions: decided,
   });
   const post = () => {
     const headers = { "Content-Type": "application/json", ...FROM_SCRIPT, ...csrfHeader() };
@@ -73,9 +94,14 @@ function poll() {
   const { following } = link;
   const asksForAll = !following || Date.now() - catalogueAskedAt > CATALOGUE_MS;
   const seen = asksForAll ? catalogue().etag : snapshot(following)?.etag;
-  const isFirst = !catalogueAskedAt;
+  const isFirst = isFirstPoll;
+  isFirstPoll = false;
   if (asksForAll) catalogueAskedAt = Date.now();
-  const query = new URLSearchParams({ night: following, ...(asksForAll && { all: "1" }) });
+  const query = new URLSearchParams({
+    night: following,
+    uids: "1",
+    ...(asksForAll && { all: "1" }),
+  });
   return request(`${syncUrl}?${query}`, {
     headers: { ...FROM_SCRIPT, "Bitledger-Seen": isFirst ? "" : (seen ?? "") },
   });
@@ -87,7 +113,8 @@ async function exchange() {
   const commands = link.inReach === false && !link.problem ? [] : sendable();
   const [etags, before] = [heldEtags(), JSON.stringify(link)];
   const { following } = link;
-  const answer = await (commands.length ? send(commands) : poll());
+  const decided = [...decisions.values()];
+  const answer = await (commands.length ? send(commands, decided) : poll());
   if (answer?.headers.get("Bitledger-Paired") === "no") {
     forgetLedger();
     location.replace(pairUrl);
@@ -100,24 +127,37 @@ async function exchange() {
   /** @type {Reply | null} */
   const reply = link.inReach && answer?.text ? JSON.parse(answer.text) : null;
   if (link.inReach && !commands.length) link.askedFor = following;
-  if (reply) take(reply, commands, etags);
+  if (reply) take(reply, commands, decided, etags);
   if (!link.inReach && queue().length !== roomCheckedAt) {
     roomCheckedAt = queue().length;
     checkRoom();
   }
   if (reply || queue().length || JSON.stringify(link) !== before) changed();
-  return Boolean(link.inReach && (reply?.landed.length || !commands.length) && sendable().length);
+  const gotSomewhere = reply?.landed.length || reply?.conflicts.length || !commands.length;
+  return Boolean(link.inReach && gotSomewhere && sendable().length);
 }
 
-/** @param {Reply} reply @param {Command[]} sent @param {Map<string, string>} etags */
-function take(reply, sent, etags) {
+/**
+ * @param {Reply} reply @param {Command[]} sent @param {Decision[]} decided
+ * @param {Map<string, string>} etags
+ */
+function take(reply, sent, decided, etags) {
   keepStartPage(reply.page);
-  for (const { night } of sent) {
-    link.conflicts.delete(night);
-    decisions.delete(night);
-  }
-  for (const conflict of reply.conflicts) link.conflicts.set(conflict.night, conflict);
   accept(reply, etags);
+  const etagOf = new Map(reply.nights.map(({ uid, etag }) => [uid, etag]));
+  const asked = new Set(sent.map(({ night }) => night));
+  for (const { night, etag } of link.clashes.values()) {
+    if (asked.has(night) || !queue(night).length) link.clashes.delete(night);
+    else if (reply.catalogue || (etagOf.get(night) ?? etag) !== etag) outdated.add(night);
+  }
+  for (const night of asked) {
+    outdated.delete(night);
+    if (decided.some((one) => one === decisions.get(night))) decisions.delete(night);
+  }
+  for (const clash of reply.conflicts) {
+    const decision = decided.find(({ night }) => night === clash.night);
+    link.clashes.set(clash.night, { ...clash, decision, etag: etagOf.get(clash.night) });
+  }
   if (reply.counted_once.length) showNotice(say("counted-once"), reply.counted_once.at(-1));
   if (reply.catalogue?.asks_time_zone) tellTimeZone();
 }

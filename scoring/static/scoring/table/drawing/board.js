@@ -1,4 +1,5 @@
 // The felt, the bench and the latest rounds: the same for a scorekeeper, a watcher and a TV.
+import { nameOf } from "../night/names.js";
 import { gameOf, isTouched, moneyOf, pointsOf } from "../night/scoring.js";
 import { chartOf } from "./chart.js";
 import { byId, fill, morph, say } from "./fill.js";
@@ -64,7 +65,10 @@ export function describe({ entry, text = "" }, board) {
   }
   const { kind, round: number } = entry;
   if (kind === "seats") {
-    const sentence = say("seats-for", { round: number, seats: format.listed(entry.seats) });
+    const sentence = say("seats-for", {
+      round: number,
+      seats: format.listed(entry.seats.map(nameOf)),
+    });
     return { label: say("seats"), sentence };
   }
   if (kind === "terms") {
@@ -92,8 +96,8 @@ function seats(board, changes) {
       player,
       place: place + 1,
       shortcut: (place + 1) % 10,
-      name: format.shorten(player, 24, players),
-      nameSize: format.widthOf(player) > LONG_NAME ? "long" : "",
+      name: format.shortName(player, 24, players),
+      nameSize: format.widthOf(nameOf(player)) > LONG_NAME ? "long" : "",
       totalSize: TOTAL_SIZES.find(([most]) => written.total.length <= Number(most))?.[1],
       change: change && !figures.inMoney ? format.signed(change) : "",
       beneath: figures.inMoney ? !format.isInMoney(terms) && inPoints : night.currency && money,
@@ -112,7 +116,7 @@ export function benchOf(board) {
     ...written(player),
     player,
     place: roster.indexOf(player),
-    name: format.shorten(player, 12, roster),
+    name: format.shortName(player, 12, roster),
   }));
 }
 
@@ -121,8 +125,8 @@ function waiting({ night, open }) {
   const { next_seats, next_dealer, next_terms, currency } = night;
   const chosen = [
     next_terms && termsInWords(next_terms, currency),
-    format.listed(next_seats.map((player) => format.shorten(player, 12, next_seats))),
-    next_dealer && say("deals", { player: format.shorten(next_dealer, 12) }),
+    format.listed(next_seats.map((player) => format.shortName(player, 12, next_seats))),
+    next_dealer && say("deals", { player: format.shortName(next_dealer, 12) }),
   ].filter(Boolean);
   return open && chosen.length ? say("next-round", { seats: chosen.join(" · ") }) : "";
 }
@@ -159,7 +163,7 @@ function recentRounds(board) {
   });
   const room = Math.max(Math.floor(28 / players.length), 4);
   const columns = players.map((player) => ({
-    name: format.shorten(player, room, players),
+    name: format.shortName(player, room, players),
     colour: format.colourOf(night, player),
   }));
   const density = players.length > 5 ? "dense" : "";

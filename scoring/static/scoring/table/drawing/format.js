@@ -1,4 +1,5 @@
 // Numbers, money, times and names as the screens write them. The patterns come from the server.
+import { nameOf } from "../night/names.js";
 import { pageData, say } from "./fill.js";
 
 /**
@@ -101,3 +102,7 @@ export function shorten(name, room, others = []) {
     .join("");
   return `${fitting(clusters, room - 1 - widthOf(end)).join("")}…${end}`;
 }
+
+/** A player's name, shortened. @param {string} player @param {number} room @param {string[]} others */
+export const shortName = (player, room, others = []) =>
+  shorten(nameOf(player), room, others.map(nameOf));

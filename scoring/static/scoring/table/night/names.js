@@ -1,4 +1,10 @@
-// Typed names, read as scoring/base/names.py reads them.
+// Players' names, and typed ones, which are read as scoring/base/names.py reads them.
+
+/** The latest name that this device has heard for each uid. @type {Map<string, string>} */
+export const directory = new Map();
+
+/** @param {string} player */
+export const nameOf = (player) => directory.get(player) ?? player;
 
 const UNSEEN = /[\u00ad\u200b-\u200f\u2060\ufeff]/g;
 const CONTROL = /[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu;

@@ -8,7 +8,7 @@ import { noteDialog } from "./routes.js";
 
 /** @type {Map<string, Action>} */
 const actions = new Map();
-/** @type {{ template: string, values: () => Values } | null} */
+/** @type {{ template: string, values: () => Values, beforeRedraw: () => void } | null} */
 let shown = null;
 
 /** The screen is drawn again after each. @param {Record<string, Action>} named */
@@ -37,9 +37,12 @@ document.addEventListener("submit", (event) => {
   run(form.dataset.submit, form);
 });
 
-/** @param {string} template @param {() => Values} values Asked again whenever anything changes. */
-export function openDialog(template, values = () => ({})) {
-  shown = { template, values };
+/**
+ * @param {string} template @param {() => Values} values Asked again whenever anything changes.
+ * @param {() => void} beforeRedraw It may close the dialog, or open another.
+ */
+export function openDialog(template, values = () => ({}), beforeRedraw = () => {}) {
+  shown = { template, values, beforeRedraw };
   dialog.replaceChildren(fill(template, values()));
   dialog.firstElementChild?.setAttribute("data-from", template);
   showDialog();
@@ -50,9 +53,14 @@ export function showRefusal() {
   setTimeout(() => focusRefusal(dialog.open ? dialog : document.body));
 }
 
+/** @param {string} [template] */
+export const isShowing = (template) =>
+  dialog.open && dialog.firstElementChild?.getAttribute("data-from") === template;
+
 export function redrawDialog() {
+  if (isShowing(shown?.template)) shown?.beforeRedraw();
   const root = dialog.firstElementChild;
-  if (!dialog.open || !shown || root?.getAttribute("data-from") !== shown.template) return;
+  if (!root || !shown || !isShowing(shown.template)) return;
   const fresh = document.createDocumentFragment();
   fresh.append(...(fill(shown.template, shown.values()).firstElementChild?.childNodes ?? []));
   const heading = fresh.querySelector("h2");

@@ -1,11 +1,12 @@
 // Quick changes of seats: tap someone on the bench, and then the chair that they take.
 import { benchOf, seatsOf } from "../drawing/board.js";
-import { shorten } from "../drawing/format.js";
+import { shortName } from "../drawing/format.js";
 import { isForNextRound } from "../night/commands.js";
 import { scorerOf } from "../night/scoring.js";
 import { followingRound } from "../night/seating.js";
 import { on } from "./actions.js";
-import { currentBoard, enter } from "./entering.js";
+import { enter } from "./entering.js";
+import { currentBoard } from "./pads.js";
 
 /** @type {{ night: string, player: string, when?: string } | null} */
 let picking = null;
@@ -81,7 +82,7 @@ export function benchValues(board) {
   return {
     bench,
     isPicking: true,
-    picked: shorten(picking.player, 10, night.roster),
+    picked: shortName(picking.player, 10, night.roster),
     hasFreeChair: seats.length < scorerOf(terms).mostSeats && !seats.includes(picking.player),
     isNext: when === "next",
     isThis: when === "this",
@@ -100,7 +101,7 @@ export function chairValues(board, player) {
   const { seats } = seatingFor(board);
   const others = seats.includes(player) ? seats.filter((other) => other !== player) : [];
   return {
-    others: others.map((other) => ({ other, name: shorten(other, 10, seats) })),
+    others: others.map((other) => ({ other, name: shortName(other, 10, seats) })),
     canSitOut: others.length > 1,
   };
 }

@@ -2,10 +2,12 @@
 import { dialog } from "../../js/dialog.js";
 import { areAlike, termsInWords } from "../drawing/board.js";
 import { byId, say } from "../drawing/fill.js";
+import { same } from "../night/edits.js";
 import { scorerOf } from "../night/scoring.js";
-import { on, openDialog, showRefusal } from "./actions.js";
+import { on, showRefusal } from "./actions.js";
 import { seatingFor, withPlayer } from "./bench.js";
-import { currentBoard, tryToQueue } from "./entering.js";
+import { tryToQueue } from "./entering.js";
+import { currentBoard, openPad } from "./pads.js";
 import { drawPicker, pickedSeats, usePicker } from "./seat-picker.js";
 import { distinct, drawTermsFields, readTerms, recentOffers, writeTerms } from "./terms-form.js";
 
@@ -14,15 +16,25 @@ const OFFERS_SHOWN = 8;
 let when = "this";
 let problem = "";
 
-/** @param {string} template @param {() => Values} values */
-function open(template, values) {
+/**
+ * @param {string} template @param {(board: Board) => Values} valuesOf
+ * @param {(board: Board, was: Board) => void} adapt
+ */
+function open(template, valuesOf, adapt = () => {}) {
   problem = "";
-  openDialog(template, () => ({
-    ...values(),
+  /** @param {Board} board */
+  const values = (board) => ({
+    ...valuesOf(board),
     isThis: when === "this",
     isNext: when === "next",
     problem,
-  }));
+  });
+  openPad(template, values, (board, was) => {
+    const wasChosen = when === "next" && board.open?.number === was.open?.number;
+    if (!wasChosen) when = seatingFor(board).when;
+    adapt(board, was);
+    return board.night.currency === was.night.currency;
+  });
 }
 
 /** Shows a refusal in the dialog, which keeps what was chosen. @param {Entry} entry */
@@ -33,13 +45,10 @@ function save(entry) {
   else showRefusal();
 }
 
-/** @param {Record<string, string>} data */
-function openSeats({ adding }) {
-  const board = currentBoard();
-  const { seats, dealer, ...seating } = seatingFor(board);
-  const { next_terms } = board.night;
-  when = seating.when;
-  const terms = () => (when === "next" && next_terms) || board.terms;
+/** @param {Board} board */
+function startPicking(board) {
+  const { seats, dealer } = seatingFor(board);
+  const terms = () => (when === "next" && currentBoard().night.next_terms) || currentBoard().terms;
   const most = () => scorerOf(terms()).mostSeats;
   usePicker({
     players: [...seats],
@@ -50,7 +59,20 @@ function openSeats({ adding }) {
     add: (players, player) =>
       players.length < most() ? withPlayer(board.night, players, player) : [...players, player],
   });
-  open("seats-dialog", () => ({ picker: drawPicker(say("deal-by-rules")) }));
+}
+
+/** @param {Record<string, string>} data */
+function openSeats({ adding }) {
+  when = seatingFor(currentBoard()).when;
+  startPicking(currentBoard());
+  open(
+    "seats-dialog",
+    () => ({ picker: drawPicker(say("deal-by-rules")) }),
+    (board, was) => {
+      // Saving what was picked would take the other device's seats back.
+      if (!same(seatingFor(board).seats, seatingFor(was).seats)) startPicking(board);
+    },
+  );
   if (adding) byId("id_new_name").focus();
 }
 
@@ -68,15 +90,13 @@ function offers({ night, terms: { stake } }) {
 }
 
 function openTerms() {
-  const board = currentBoard();
-  const { currency, next_terms } = board.night;
-  when = seatingFor(board).when;
-  const choices = offers(board);
-  open("terms-dialog", () => ({
+  when = seatingFor(currentBoard()).when;
+  const choices = offers(currentBoard());
+  open("terms-dialog", ({ night, terms: current }) => ({
     offers: choices.map((terms) => ({
-      words: termsInWords(terms, currency, { inFull: true }),
+      words: termsInWords(terms, night.currency, { inFull: true }),
       terms: JSON.stringify(terms),
-      isCurrent: areAlike(terms, (when === "next" && next_terms) || board.terms),
+      isCurrent: areAlike(terms, (when === "next" && night.next_terms) || current),
     })),
   }));
 }

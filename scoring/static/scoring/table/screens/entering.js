@@ -2,13 +2,15 @@
 // is questioned.
 import { dialog } from "../../js/dialog.js";
 import { hideNotice, showNotice } from "../../js/notice.js";
-import { deviceMark, enqueue, ledgerTime, nightOf } from "../device/store.js";
+import { deviceMark, enqueue, ledgerTime } from "../device/store.js";
 import { sync } from "../device/sync.js";
 import { describe } from "../drawing/board.js";
 import { say } from "../drawing/fill.js";
 import { same } from "../night/edits.js";
-import { boardOf, Refusal } from "../night/scoring.js";
-import { on, openDialog } from "./actions.js";
+import { nameOf } from "../night/names.js";
+import { Refusal } from "../night/scoring.js";
+import { on } from "./actions.js";
+import { currentBoard, openPad } from "./pads.js";
 import { route } from "./routes.js";
 
 const SAME_ENTRY_SECONDS = 30;
@@ -18,16 +20,13 @@ const INCIDENTAL = ["round", "self_drawn"];
 /** @type {Entry | null} */
 let questioned = null;
 
-/** For the screens of one night, which are drawn only while the device has it. */
-export const currentBoard = () => boardOf(/** @type {Night} */ (nightOf(route().uid)));
-
 /** The sentence of its refusal, or "" once it is queued. @param {Entry} entry */
 export function tryToQueue(entry, uid = route().uid) {
   try {
     enqueue(uid, entry);
   } catch (error) {
-    if (error instanceof Refusal) return say(error.message, error.values);
-    throw error;
+    if (!(error instanceof Refusal)) throw error;
+    return say(error.message, { ...error.values, player: nameOf(error.values.player) });
   }
   // After the frame that shows it.
   requestAnimationFrame(() => setTimeout(sync));
@@ -43,47 +42,51 @@ export function enter(entry) {
   return !problem;
 }
 
-/** @param {Step} step */
+/** @param {{ at?: string }} change */
 const secondsSince = ({ at = "" }) => Math.round((ledgerTime() - Date.parse(at)) / 1000);
 
-/** @param {Board} board @param {Entry} entry */
-function enteredElsewhere({ night }, entry) {
-  return [...night.undo].reverse().find((step) => {
-    const isRecent = !step.key.startsWith(deviceMark()) && secondsSince(step) <= SAME_ENTRY_SECONDS;
-    const telling = Object.keys(step.entry).filter((name) => !INCIDENTAL.includes(name));
-    return isRecent && telling.every((name) => same(step.entry[name] || 0, entry[name] || 0));
-  });
-}
+/** @param {{ key: string, at?: string }} change */
+const isFreshFromElsewhere = (change) =>
+  !change.key.startsWith(deviceMark()) && secondsSince(change) <= SAME_ENTRY_SECONDS;
 
 /**
- * For what two scorekeepers may both enter.
- * @param {Entry} entry Its `round` is the one that its pad named when it opened.
+ * @param {Entry} entry @param {{ device?: string, at?: string }} other Who did the like, and when.
+ * @param {Values} values
  */
+function askIfRepeated(entry, other, values) {
+  questioned = entry;
+  const device = other.device || say("another-device");
+  const ago = say("seconds-ago", { count: Math.max(secondsSince(other), 1) });
+  openPad(
+    "question",
+    ({ open }) => ({ ...values, device, ago, number: open?.number }),
+    () => false,
+  );
+}
+
+/** For what two scorekeepers may both enter. @param {Entry} entry */
 export function enterOnce(entry) {
   const board = currentBoard();
-  const other = enteredElsewhere(board, entry);
-  const number = board.open?.number;
-  if (!other && (!number || number === (entry.round ?? number))) return void enter(entry);
-  const canRecord = Boolean(number) && fits(board, entry);
-  questioned = { ...entry, round: number };
-  const values = {
-    isRepeat: Boolean(other),
-    asksWin: other && canRecord && entry.kind === "win",
-    asksOther: other && canRecord && entry.kind !== "win",
-    canRecord,
-    device: other?.device || say("another-device"),
-    what: other && describe(other, board).short,
-    ago: other && say("seconds-ago", { count: Math.max(secondsSince(other), 1) }),
-    round: entry.round,
-    number,
-  };
-  openDialog("question", () => values);
+  const other = [...board.night.undo].reverse().find((step) => {
+    const telling = Object.keys(step.entry).filter((name) => !INCIDENTAL.includes(name));
+    const isAlike = telling.every((name) => same(step.entry[name] || 0, entry[name] || 0));
+    return isAlike && isFreshFromElsewhere(step);
+  });
+  if (!other) return void enter(entry);
+  const [isWin, what] = [entry.kind === "win", describe(other, board).short];
+  askIfRepeated(entry, other, { isEntry: true, isWin, isOther: !isWin, what });
 }
 
-/**
- * A player who is out of this round cannot have done it again.
- * @param {Board} board @param {Entry} entry
- */
-const fits = ({ open }, { player }) => !player || !open?.score.winners.includes(player);
+/** For Undo and Redo, which two scorekeepers may both tap for one step. @param {Entry} entry */
+export function stepOnce(entry) {
+  const board = currentBoard();
+  const { latest, head, undo, redo } = board.night;
+  const isUndo = entry.kind === "undo";
+  const [done, next] = isUndo ? [redo.at(-1), undo.at(-1)] : [undo.at(-1), redo.at(-1)];
+  const isRepeat = latest?.key === head && latest.kind === entry.kind;
+  if (!(isRepeat && done && next && isFreshFromElsewhere(latest))) return void enter(entry);
+  const [what, label] = [done, next].map((step) => describe(step, board).label);
+  askIfRepeated(entry, latest, { isUndo, isRedo: !isUndo, what, label });
+}
 
 on({ "enter-anyway": () => questioned && enter(questioned) });

@@ -1,18 +1,20 @@
 // Home: this device's nights, and beneath them what the server has to say.
 import { showNotice } from "../../js/notice.js";
-import { catalogue, nights, queue } from "../device/store.js";
+import { catalogue, ledgerTime, nightOf, nights, queue } from "../device/store.js";
 import { link } from "../device/sync.js";
 import { figuresOf, seatsOf, termsInWords } from "../drawing/board.js";
 import { byId, say } from "../drawing/fill.js";
-import { dayAndClock, nightName, shorten } from "../drawing/format.js";
+import { dayAndClock, nightName, shortName } from "../drawing/format.js";
 import { boardOf, isTouched, scorerOf } from "../night/scoring.js";
 import { on } from "./actions.js";
 import { strayTaps } from "./hand-over.js";
-import { hashOf } from "./routes.js";
-import { startNight } from "./set-up.js";
+import { goTo, hashOf } from "./routes.js";
+import { startNight, uidFrom } from "./set-up.js";
 import { statusValues } from "./status.js";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
+/** "Same as last time" on a table as young as this was meant to open that very table. */
+const JUST_OPENED_MS = 2 * 60 * 1000;
 
 let shownEtag = "";
 
@@ -34,7 +36,7 @@ function card(night) {
     when: `${dayAndClock(night.started_at)} · ${say("rounds", { count })}`,
     players: night.roster.map((player) => ({
       ...written(player),
-      player: shorten(player, 16, night.roster),
+      player: shortName(player, 16, night.roster),
     })),
   };
 }
@@ -75,7 +77,7 @@ export function drawHome() {
       hasPlayed: Boolean(last),
       isWelcome: !last && (link.inReach !== null || Boolean(catalogue().etag)),
       againLook: here.some((night) => !night.ended) ? "" : "primary",
-      againSeats: again?.seats.map((player) => shorten(player, 14, again.seats)).join(" · "),
+      againSeats: again?.seats.map((player) => shortName(player, 14, again.seats)).join(" · "),
       againTerms: again && termsInWords(again.terms, again.currency),
       isOutOfReach: link.inReach === false,
     },
@@ -83,10 +85,27 @@ export function drawHome() {
   };
 }
 
+/**
+ * Devices that know the same ledger give today's table the same uid, even out of each other's reach.
+ * @param {Night} last
+ */
+function sharedUid(last) {
+  const [{ next_night }, today] = [catalogue(), new Date()];
+  const day = today.getFullYear() * 10000 + (today.getMonth() + 1) * 100 + today.getDate();
+  const uid = next_night && last.id !== null ? uidFrom(`${next_night}${day}`) : undefined;
+  return uid && !nightOf(uid) ? uid : undefined;
+}
+
 on({
   "start-again"() {
     const [last] = pastNights();
-    const refusal = last && startNight(sameAgain(last));
+    if (!last) return;
+    const age = ledgerTime() - Date.parse(last.started_at);
+    if (!last.ended && Math.abs(age) < JUST_OPENED_MS) {
+      goTo(hashOf("table", last.uid));
+      return showNotice(say("just-opened"));
+    }
+    const refusal = startNight(sameAgain(last), { uid: sharedUid(last) });
     if (refusal) showNotice(refusal);
   },
 });

@@ -1,8 +1,9 @@
 // Choosing who sits where, at set-up and in the Seats dialog.
 import { changed } from "../device/storage.js";
-import { catalogue, nights } from "../device/store.js";
+import { catalogue, nights, randomHex } from "../device/store.js";
+import { refreshCatalogue } from "../device/sync.js";
 import { byId, fill, say } from "../drawing/fill.js";
-import { keyOf, lookalikes, tidy } from "../night/names.js";
+import { directory, keyOf, lookalikes, nameOf, tidy } from "../night/names.js";
 import { on } from "./actions.js";
 
 const KNOWN_SHOWN = 18;
@@ -22,31 +23,47 @@ let picker;
 let problem = "";
 
 const nameField = () => /** @type {HTMLInputElement | null} */ (byId("id_new_name"));
-const offered = () => [...new Set([...picker.present, ...knownPlayers()])];
+
+/** @param {string} player */
+const withName = (player) => ({ player, name: nameOf(player) });
+
+/** By the key of their name. Of two with one name, the first stays. @param {string[]} players */
+function byName(players) {
+  /** @type {Map<string, string>} */
+  const named = new Map();
+  for (const player of players) {
+    const key = keyOf(nameOf(player));
+    if (!named.has(key)) named.set(key, player);
+  }
+  return named;
+}
+
+const offered = () => byName([...picker.present, ...knownPlayers()]);
 
 /** The latest to play come first. */
 function knownPlayers() {
   const unsent = nights().flatMap(({ roster, ids }) => roster.slice(ids.length));
-  return [...new Set([...unsent, ...catalogue().players.map(([name]) => name)])];
+  return [...unsent, ...catalogue().players.map(([player]) => player)];
 }
 
 /** @param {Picker} next */
 export function usePicker(next) {
   picker = next;
+  refreshCatalogue();
   problem = "";
 }
 
 /** @param {string} noDealer What happens if nobody is ticked. */
 export function drawPicker(noDealer) {
   const { players, dealer } = picker;
-  const [known, most, hasDealer] = [offered(), picker.most(), picker.hasDealer()];
+  const [known, most, hasDealer] = [[...offered().values()], picker.most(), picker.hasDealer()];
   return fill("seat-picker", {
     known: known
       .slice(0, KNOWN_SHOWN)
-      .map((player) => ({ player, isIn: players.includes(player) })),
-    similar: lookalikes(nameField()?.value ?? "", known).map((player) => ({ player })),
+      .map((player) => ({ ...withName(player), isIn: players.includes(player) })),
+    similar: lookalikes(nameField()?.value ?? "", known.map(nameOf)).map((name) => ({ name })),
     players: players.map((player, place) => ({
-      player,
+      ...withName(player),
       mayDeal: hasDealer && place < most,
       waits: place >= most,
       deals: player === dealer,
@@ -58,13 +75,20 @@ export function drawPicker(noDealer) {
   });
 }
 
+/** The ledger takes them for its own player of that name, if it has one. @param {string} name */
+function newcomer(name) {
+  const uid = randomHex(16);
+  directory.set(uid, name);
+  return uid;
+}
+
 /** Adds whoever is in the field: a name that was typed, but not added, was still meant. */
 function addTyped(instead = "") {
   const field = nameField();
   const typed = instead || tidy(field?.value ?? "");
   if (!field || !keyOf(typed)) return;
   const player =
-    [...picker.players, ...offered()].find((name) => keyOf(name) === keyOf(typed)) ?? typed;
+    byName([...picker.players, ...offered().values()]).get(keyOf(typed)) ?? newcomer(typed);
   problem = picker.players.includes(player) ? say("seated-already") : "";
   if (problem) return;
   picker.players = picker.add(picker.players, player);
@@ -85,8 +109,8 @@ on({
     picker.players = others.length < picker.players.length ? others : picker.add(others, player);
     problem = "";
   },
-  "add-player"({ player }) {
-    addTyped(player);
+  "add-player"({ name }) {
+    addTyped(name);
     nameField()?.focus();
   },
   /** From the top, a player goes round to the bottom. */

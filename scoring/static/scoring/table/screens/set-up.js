@@ -4,7 +4,7 @@ import { changed, LEDGER } from "../device/storage.js";
 import { nightOf, randomHex } from "../device/store.js";
 import { seatsOf, termsInWords } from "../drawing/board.js";
 import { byId, say } from "../drawing/fill.js";
-import { tidy } from "../night/names.js";
+import { directory, tidy } from "../night/names.js";
 import { boardOf, scorers } from "../night/scoring.js";
 import { on, showRefusal } from "./actions.js";
 import { tryToQueue } from "./entering.js";
@@ -96,7 +96,7 @@ window.addEventListener("pagehide", () => {
   const form = setUpForm();
   const fields = form && inputsOf(form).map(({ value, checked }) => ({ value, checked }));
   const draft = JSON.stringify(
-    fields && { players: picker.players, dealer: picker.dealer, fields },
+    fields && { players: picker.players, dealer: picker.dealer, names: [...directory], fields },
   );
   inStorage(() => sessionStorage.setItem(DRAFT, draft));
 });
@@ -113,22 +113,26 @@ function restoreDraft(form) {
   inStorage(() => sessionStorage.removeItem(DRAFT));
   const inputs = inputsOf(form);
   if (draft?.fields.length !== inputs.length) return;
+  for (const [uid, name] of draft.names ?? []) if (!directory.has(uid)) directory.set(uid, name);
   Object.assign(picker, { players: draft.players, dealer: draft.dealer });
   for (const [place, input] of inputs.entries()) Object.assign(input, draft.fields[place]);
   fieldOf(form, "stake").dispatchEvent(new Event("input", { bubbles: true }));
 }
+
+/** @param {string} digits 32 of them, in hexadecimal. */
+export const uidFrom = (digits) => digits.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
 
 /**
  * The sentence of a refusal, or "" once the table is open.
  * @param {Offer & { seats: string[], bench: string[], dealer?: string | null,
  *   name?: string, played_at?: string }} table
  */
-export function startNight(table, { replace = false } = {}) {
+export function startNight(table, { replace = false, uid = uidFrom(randomHex(32)) } = {}) {
   const { seats, terms } = table;
+  // Drawn by the uid, so that two devices which open one table draw the same dealer.
   const drawn = scorers.get(terms.game)?.nextDealer
-    ? seats[Math.floor(Math.random() * seats.length)]
+    ? seats[Number.parseInt(uid.slice(0, 8), 16) % seats.length]
     : null;
-  const uid = randomHex(32).replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
   const refusal = tryToQueue(
     { kind: "start", name: "", ...table, dealer: table.dealer ?? drawn },
     uid,

@@ -1,38 +1,37 @@
-// Settling up with no server in reach. With it in reach, its own fuller page takes over.
-import { nightOf, queue } from "../device/store.js";
+// Settling up on the device. If the server answers at once, its own fuller page takes over.
+import { nightOf, paymentsIn, queue } from "../device/store.js";
 import { link, syncNow } from "../device/sync.js";
 import { say } from "../drawing/fill.js";
 import { colourOf, money, nightName, signed, signedMoney, tone } from "../drawing/format.js";
+import { nameOf } from "../night/names.js";
 import { gameOf, moneyOf, pointsOf } from "../night/scoring.js";
 import { settle } from "../night/transfers.js";
 import { on } from "./actions.js";
-import { currentBoard, enter } from "./entering.js";
+import { enter } from "./entering.js";
+import { currentBoard } from "./pads.js";
 import { goTo, hashOf, leaveFor, route } from "./routes.js";
 import { statusValues } from "./status.js";
 
-/** While the server is being tried, nothing is offered that its page is about to replace. */
-let isTryingServer = false;
+/** After this long the table is reading this page, and it stays. */
+const PATIENCE_MS = 4000;
+/** A touch as soon as this is the second half of a double tap. */
+const BOUNCE_MS = 500;
 
-export async function settleUp() {
-  const { uid } = route();
-  isTryingServer = link.inReach !== false;
-  goTo(hashOf("settle", uid));
-  if (!isTryingServer) return;
-  await syncNow();
-  const url = link.inReach && !queue(uid).length && nightOf(uid)?.urls.settle;
-  if (url && route().screen === "settle") leaveFor(url, { replace: true });
-  else isTryingServer = false;
+let touchedAt = 0;
+for (const type of ["pointerdown", "keydown"]) {
+  document.addEventListener(type, ({ timeStamp }) => {
+    touchedAt = timeStamp;
+  });
 }
 
-window.addEventListener("pageshow", () => {
-  isTryingServer = false;
-});
-
-/** The queue's payments that have not been taken back. @param {string} uid */
-function unsentPayments(uid) {
-  const commands = queue(uid);
-  const takenBack = commands.filter(({ kind }) => kind === "unpay").map(({ target }) => target);
-  return commands.filter(({ kind, key }) => kind === "pay" && !takenBack.includes(key));
+export async function settleUp() {
+  const [{ uid }, askedAt] = [route(), performance.now()];
+  goTo(hashOf("settle", uid));
+  if (link.inReach === false) return;
+  await syncNow();
+  const isInUse = touchedAt > askedAt + BOUNCE_MS || performance.now() > askedAt + PATIENCE_MS;
+  const url = link.inReach && !queue(uid).length && nightOf(uid)?.urls.settle;
+  if (url && route().screen === "settle" && !isInUse) leaveFor(url, { replace: true });
 }
 
 /**
@@ -72,9 +71,9 @@ export function drawSettle() {
     (night.voided ? 0 : result(player)) + (besides.get(player) ?? 0),
   ]);
   /** @type {Values[]} */
-  const lines = linesOf(balances, unsentPayments(night.uid));
+  const lines = linesOf(balances, paymentsIn(queue(night.uid)));
   const results = roster.map((player) => ({
-    player,
+    player: nameOf(player),
     value: result(player),
     figure: currency ? signedMoney(result(player), currency) : signed(result(player)),
     tone: tone(result(player)),
@@ -90,7 +89,6 @@ export function drawSettle() {
       ...statusValues(night.uid),
       name: nightName(night),
       tableHash: hashOf("table", night.uid),
-      isTryingServer,
       hasBesides: besides.size > 0 && unpaid > 0,
       heading: say(unpaid ? whoPays : nobodyPays, { count: lines.length }),
       results: results.sort((one, other) => other.value - one.value),
@@ -99,6 +97,8 @@ export function drawSettle() {
         canPay: currency && !key,
         payer,
         payee,
+        payerName: nameOf(payer),
+        payeeName: nameOf(payee),
         amount,
         key,
         look: key ? "paid" : "",

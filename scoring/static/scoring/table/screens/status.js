@@ -26,7 +26,7 @@ function standing() {
   }
   const taps = say("taps-to-send", { count: unsent.length });
   const age = Date.now() - unsent[0].order;
-  if (link.inReach && age < SENDING_MS && !link.conflicts.size)
+  if (link.inReach && age < SENDING_MS && !link.clashes.size)
     return { status: say("sending"), mood: "kept" };
   if (!isSafe()) return { status: taps, mood: "urgent" };
   const days = Math.floor(age / DAY_MS);
@@ -43,7 +43,7 @@ export function statusValues(uid) {
   return {
     status,
     mood,
-    conflicts: [...link.conflicts.keys()]
+    clashes: [...link.clashes.keys()]
       .filter((one) => !uid || one === uid)
       .map((one) => ({ uid: one })),
     hasUnsent: queue().length > 0,

@@ -3,8 +3,9 @@ import { queue } from "../device/store.js";
 import { boardValues, describe, seatsOf, showRecent } from "../drawing/board.js";
 import { on, openDialog } from "./actions.js";
 import { benchValues, takeSeatIfPicking } from "./bench.js";
-import { currentBoard, enter } from "./entering.js";
+import { enter, stepOnce } from "./entering.js";
 import { reachServer } from "./links.js";
+import { currentBoard } from "./pads.js";
 import { settleUp } from "./settle.js";
 import { statusValues } from "./status.js";
 import { padOf } from "./terms-form.js";
@@ -37,10 +38,10 @@ export function drawTable() {
 async function step(kind) {
   const top = currentBoard().night[kind].at(-1);
   if (!top) return;
-  if (top.edit) return enter({ kind, target: top.key });
+  if (top.edit) return stepOnce({ kind, target: top.key });
   // Only the server has what this step replaced, so the table shows the result when it answers.
   if (!(await reachServer()) || queue(currentBoard().night.uid).length) return;
-  enter({ kind, target: top.key, on_server: true });
+  stepOnce({ kind, target: top.key, on_server: true });
 }
 
 on({

@@ -1,0 +1,242 @@
+"""A night has moved on under a device's commands: both versions, and storing their merge.
+
+Only reading and storing hold the database. Playing out and comparing are done in memory.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils.translation import gettext
+
+from scoring.base.messages import _
+from scoring.base.names import read_text
+from scoring.base.refusals import Refusal
+from scoring.core.formatting.numbers import signed_money
+from scoring.core.locks import lock_players
+from scoring.core.rounds import read_rounds
+from scoring.core.writes import Write, log_change
+from scoring.games.registry import game_of
+from scoring.models import Change, Player, Session
+from scoring.models.records import TermsRecord
+from scoring.play.services import corrections
+from scoring.play.services.corrections import Correction
+from scoring.play.services.edits import Edit, check_round_limit, locked_sessions
+from scoring.play.services.sessions import create_session
+
+from . import set_aside
+from .cast import Cast
+from .commands import Command, Start, TableCommand
+from .fork import fork_of
+from .merging import NEXT, Choice, Merge, Side
+from .night import Night
+from .questions import Clash, Decision, Question
+from .replay import Replay
+from .snapshot import head_of
+from .wording import Wording, about_refusal, totals_in_words
+
+Kind = Change.Kind
+Answers = Mapping[str, Choice]
+_WHOLE_NIGHT = "whole"
+
+
+class Overtaken(Exception):
+    """The night changed again while it was being compared."""
+
+
+class Comparison:
+    """The ledger's night beside that of a `chain` of commands, each following the one before."""
+
+    def __init__(self, chain: Sequence[Command]) -> None:
+        self.chain, self.uid = chain, chain[0].night
+        with transaction.atomic():
+            self.session = locked_sessions().filter(uid=self.uid).first()
+            self.head = head_of(self.session) if self.session else None
+            ledger = Night.read(self.session) if self.session else None
+            self.fork = fork = fork_of(self.session, ledger, chain)
+            self.cast = Cast([*fork.dealt_with, *chain], self.session)
+            self.cast.doubtful_chairs()  # Looks everyone up, while nobody can be merged.
+
+        is_adrift = self.cast.is_recast or not fork.is_known
+        self.replay = Replay(fork.night, self.cast, fork.edits, is_adrift=is_adrift)
+        # A second device's start of the same table is something that both have.
+        starts = chain[:1] if ledger and isinstance(chain[0], Start) else []
+        for command in (*fork.dealt_with, *starts):
+            self.replay.play(command)
+        base = self.replay.night
+        for command in chain[len(starts) :]:
+            self.replay.play(command)
+        mine = self.replay.night
+        ledger = ledger or Night.new(**{**mine.settings, **_nothing_played(fork.night)})
+        self.players = self.replay.players(ledger.player_ids | mine.player_ids)
+        self.is_converted = mine.currency != ledger.currency
+        self._device_night = mine
+        self.merge = Merge(
+            Side(_in_currency_of(ledger, base)),
+            Side(ledger, has_undone=fork.has_undone),
+            Side(_in_currency_of(ledger, mine), has_undone=any(c.kind == "undo" for c in chain)),
+        )
+
+    def plain_answers(self) -> Answers | None:
+        """None if there is anything to ask."""
+        plain = self.merge.plain_answers
+        answers = {subject: choice for subject, choice in plain.items() if choice}
+        is_news = any(choice != "ledger" for choice in answers.values())
+        is_unsure = not self.fork.is_known or (self.is_converted and is_news)
+        return None if is_unsure or self._refused() or len(answers) < len(plain) else answers
+
+    def questions(self) -> list[Question]:
+        wording = Wording(self.merge, self.players)
+        asked = list(wording.questions())
+        if self.session is None:
+            asked = (
+                [wording.about_whole_night(_WHOLE_NIGHT)] if self.merge.mine.night.rounds else []
+            )
+        return asked + [about_refusal(one, self.replay.refused[one.key]) for one in self._refused()]
+
+    def answers_from(self, decision: Decision, questions: Sequence[Question]) -> Answers | None:
+        if (given := decision.answers_to(questions)) is None:
+            return None
+        plain = self.merge.plain_answers
+        if self.session is None:
+            return dict.fromkeys(plain, given.get(_WHOLE_NIGHT, "ledger"))
+        return {
+            subject: given.get(subject) or choice or "ledger" for subject, choice in plain.items()
+        }
+
+    def clash(self, questions: Sequence[Question], answers: Answers | None, problem: str) -> Clash:
+        """With the totals of each side, and of the `answers`."""
+        nights = {"ledger": self.merge.ledger.night, "mine": self._device_night}
+        columns = {name: totals_in_words(night, self.players) for name, night in nights.items()}
+        add = Decision(night=self.uid, head=None, through="-", choice="add")
+        for name, chosen in (("both", self.answers_from(add, questions)), ("result", answers)):
+            with suppress(Refusal):  # Saving says why.
+                if chosen:
+                    columns[name] = totals_in_words(self._result(chosen), self.players)
+        nothing = (
+            signed_money(0, currency) if (currency := self.merge.ledger.night.currency) else "0"
+        )
+        totals = [
+            {"player": self.players[pk].name}
+            | {name: column.get(pk, nothing) for name, column in columns.items()}
+            for pk in dict.fromkeys(pk for column in columns.values() for pk in column)
+        ]
+        return Clash(self.uid, questions, note=self._note(), problem=problem, totals=totals)
+
+    @transaction.atomic
+    def store(self, answers: Answers, device: str) -> list[Change]:
+        """Gives the changes under which the commands are logged."""
+        result, session = self._result(answers), self._lock()
+        if result != self.merge.ledger.night:
+            arrivals = result.player_ids - self.merge.ledger.night.player_ids
+            result = result.with_players(self.cast.bring_in(arrivals))
+            write = Write(device=device)
+            session = _edit(write, session, result) if session else _create(write, self.uid, result)
+        fates = self._fates(answers)
+        return Change.objects.bulk_create(
+            set_aside.change_for(command, fates[command.key], session, device)
+            for command in self.chain
+        )
+
+    def _result(self, answers: Answers) -> Night:
+        if self.session is None and answers[NEXT] == "ledger":
+            return self.merge.ledger.night
+        result = self.merge.result(answers)
+        check_round_limit(len(result.rounds) - (not result.has_ended))
+        if self.is_converted:
+            kept = (one.mine for one in self.merge.pairs if answers[one.key] != "ledger")
+            played = (self._device_night.rounds[one.number - 1] for one in kept if one)
+            if any(game_of(one.terms).scores_are_money(one.terms) for one in played):
+                raise Refusal(
+                    _(
+                        "These scores are money in another currency. "
+                        "Change the session’s currency back, or leave them out."
+                    )
+                )
+        return result
+
+    def _lock(self) -> Session | None:
+        session = locked_sessions().filter(uid=self.uid).first()
+        if session is None:
+            lock_players()
+        was, now = (one and one.version for one in (self.session, session))
+        newcomers = [pk for pk in self.cast.players if pk > 0]
+        if (
+            was != now
+            or (session is None and Session.objects.filter(uid=self.uid).exists())
+            or Change.objects.filter(key__in=[command.key for command in self.chain]).exists()
+            or Player.objects.filter(pk__in=newcomers).exclude(merged_into=None).exists()
+        ):
+            raise Overtaken
+        return session
+
+    def _refused(self) -> list[Command]:
+        return [command for command in self.chain if command.key in self.replay.refused]
+
+    def _note(self) -> str:
+        if self.is_converted:
+            return gettext("The session’s currency has changed, so these take the ledger’s stake.")
+        if not self.fork.is_known:
+            return gettext(
+                "The ledger lacks the play that these taps follow. It may be an older copy."
+            )
+        return ""
+
+    def _fates(self, answers: Answers) -> dict[str, Change.Kind]:
+        """What became of each command, for the log, by its key."""
+        merge = self.merge
+        of_rounds = {
+            pair.mine.number: Kind.MERGED_TAP
+            if answers[pair.key] != "ledger"
+            else Kind.COUNTED_ONCE
+            if pair.ledger and {*pair.mine.facts} <= {*pair.ledger.facts}
+            else Kind.DISCARDED
+            for pair in merge.pairs
+            if pair.mine
+        }
+        is_turned_down = answers[NEXT] == "ledger" and merge.plain_next != "ledger"
+        is_all_turned_down = set(answers.values()) == {"ledger"} and not self.plain_answers()
+
+        def fate(command: Command) -> Change.Kind:
+            if number := self.replay.numbers.get(command.key):
+                return of_rounds.get(number, Kind.COUNTED_ONCE)
+            is_plan = isinstance(command, TableCommand) and is_turned_down
+            if command.key in self.replay.refused or is_all_turned_down or is_plan:
+                return Kind.DISCARDED
+            return Kind.MERGED_TAP
+
+        return {command.key: fate(command) for command in self.chain}
+
+
+def _nothing_played(night: Night) -> dict[str, object]:
+    return {"ended_at": night.settings["ended_at"], "roster": []}
+
+
+def _in_currency_of(ledger: Night, night: Night) -> Night:
+    """A stake means nothing in another currency, so the ledger's latest is taken."""
+    if night.currency == ledger.currency:
+        return night
+    used = [ledger.settings["opening_terms"], *(record.terms for record in ledger.rounds)]
+
+    def restaked(terms: TermsRecord) -> TermsRecord:
+        of_game = [one for one in used if one.game_key == terms.game_key]
+        return replace(terms, stake=(of_game or used)[-1].stake)
+
+    return night.with_terms(restaked).with_settings(currency=ledger.currency)
+
+
+def _edit(write: Write, session: Session, night: Night) -> Session:
+    """As one step, which Undo takes back whole."""
+    edit = Edit.between(session, read_rounds(session), night.rounds, **night.settings)
+    merge = Correction(Kind.MERGE_ROUNDS, edit, {})
+    corrections.correct(write=write, session_id=session.pk, describe=lambda _locked: merge)
+    return session
+
+
+def _create(write: Write, uid: str, night: Night) -> Session:
+    settings = {**night.settings, "name": read_text(night.settings["name"])}
+    roster = Player.objects.in_bulk(order := settings.pop("roster"))
+    session = create_session([roster[pk] for pk in order], night.rounds, uid=uid, **settings)
+    log_change(write, Kind.START, session=session, details={"dealer": ""})
+    return session

@@ -1,0 +1,115 @@
+"""What a device's screen showed: its commands, played on the night as it last saw it."""
+
+from collections.abc import Mapping
+
+from scoring.base.messages import Message, _
+from scoring.base.refusals import Refusal
+from scoring.games.rounds import check_round
+from scoring.models import Player
+from scoring.models.records import RoundRecord
+from scoring.play.services.edits import Edit, check_part, with_newcomers
+from scoring.play.services.open_round import NOTHING_WAITING
+from scoring.play.services.sessions import first_round
+from scoring.play.services.undo import with_wins_as_they_are
+
+from .cast import Cast
+from .commands import Command, RoundCommand, SelfDrawn, Start, TableCommand, UndoOrRedo
+from .night import Night
+
+
+class Replay:
+    """Where the night that a command was made on is not known, the replay is *adrift*.
+
+    Each round is then laid as its commands say that the table was.
+    """
+
+    def __init__(
+        self, night: Night, cast: Cast, logged: Mapping[str, Edit], *, is_adrift: bool
+    ) -> None:
+        self.night = night
+        #: Why each command that cannot be was refused, by its key.
+        self.refused: dict[str, Message] = {}
+        #: The round in which each command that still stands did something, by its key.
+        self.numbers: dict[str, int] = {}
+        self._cast, self._is_adrift = cast, is_adrift
+        #: What there is to undo and redo, by key.
+        self.edits = dict(logged)
+        #: The number here of each of the device's rounds that had to be laid.
+        self._laid: dict[int | None, int] = {}
+        self._players: dict[int, Player] = {}
+
+    def play(self, command: Command) -> None:
+        before = self.night
+        try:
+            self._play(command)
+        except Refusal as refusal:
+            self.night, self._is_adrift = before, True
+            self.refused[command.key] = refusal.message
+
+    def players(self, player_ids: set[int]) -> dict[int, Player]:
+        """With the newcomers, who are not stored yet."""
+        self._players |= self._cast.players
+        if missing := player_ids - self._players.keys():
+            self._players |= Player.objects.in_bulk(missing)
+        return self._players
+
+    def _play(self, command: Command) -> None:
+        who = self._cast.who(command)
+        if isinstance(command, Start):
+            seating, terms = command.seating(who), command.terms.record
+            first, roster = first_round(seating, terms), [one.pk for one in seating.present]
+            self.night = Night.new(opening_terms=terms, **command.settings())
+            self._apply(Edit.of(self.night.session, 1, [], [first], roster=roster))
+        elif isinstance(command, UndoOrRedo):
+            self._undo_or_redo(command)
+        elif isinstance(command, TableCommand):
+            if self._is_adrift and (isinstance(command, RoundCommand) or self.night.has_ended):
+                self._lay(command.table.round(who), command)
+            if isinstance(command, SelfDrawn) and command.round in self._laid:
+                command = command.model_copy(update={"round": self._laid[command.round]})
+            current = self.night.open_round(self.players(set(self.night.settings["roster"])))
+            edit = self.edits[command.key] = command.step(current, who).edit
+            self._apply(edit)
+            if isinstance(command, RoundCommand | SelfDrawn):
+                self.numbers[command.key] = edit.before.first
+
+    def _undo_or_redo(self, command: UndoOrRedo) -> None:
+        if (edit := self.edits.get(command.target)) is None:
+            raise Refusal(_("The ledger does not have that step."))
+        is_undo = command.kind == "undo"
+        made_on, wanted = (edit.after, edit.before) if is_undo else (edit.before, edit.after)
+        start = wanted.first - 1
+        now = self.night.rounds[start : start + len(made_on.rounds)]
+        if len(now) != len(made_on.rounds) or (is_undo and now != made_on.rounds):
+            raise Refusal(_("Something else has been entered since that step."))
+        edit = Edit.of(self.night.session, wanted.first, now, wanted.rounds, **wanted.settings)
+        if is_undo:
+            self.numbers.pop(command.target, None)
+        else:
+            # A step that is redone on an amended win goes by the key of its redo.
+            edit = self.edits[command.key] = with_wins_as_they_are(edit, made_on)
+        self._apply(edit)
+
+    def _lay(self, shown: RoundRecord, command: Command) -> None:
+        """Makes `shown` the open round. Another that has begun stays, as a round of its own."""
+        night, number = self.night, len(self.night.rounds)
+        old = [] if night.has_ended else [night.rounds[-1]]
+        is_that_round = number == self._laid.get(command.round, command.round)
+        if old and is_that_round and old[0].blank() == shown.blank():
+            new = old if command.table.wins is None else [shown]
+        else:
+            new = [*(one for one in old if one.has_begun), shown]
+        roster = with_newcomers(night.session, shown.player_ids)
+        settings = {"roster": roster, "ended_at": None, "voided": False, **NOTHING_WAITING}
+        self._apply(Edit.of(night.session, number + 1 - len(old), old, new, **settings))
+        self._laid[command.round] = len(self.night.rounds)
+
+    def _apply(self, edit: Edit) -> None:
+        """Refuses what storing it would."""
+        night, players = self.night.after(edit), self.players(edit.after.player_ids)
+        check_part(edit.after, night.currency)
+        for number, record in enumerate(edit.after.rounds, edit.after.first):
+            check_round(record, players, {}, is_open=number == night.open_number)
+        if not (night.has_ended or night.rounds):
+            raise Refusal(_("Something else has been entered since that step."))
+        self.night = night
