@@ -17,7 +17,7 @@ LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 
 # The tests start the program many times, and each start would compile all of it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test sweep webkit check format bench stress messages dev lock clean
+.PHONY: run test sweep webkit check assets format bench stress messages dev lock clean
 
 run: .venv/run.installed $(BUILT)  ## Serve the app. Options: make run ARGS="--port 8080"
 	@$(BIN)/python -m bitledger serve $(ARGS)
@@ -39,6 +39,9 @@ check: dev node_modules/installed  ## Style, types, layers and migrations. Needs
 	node_modules/.bin/tsc
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
+
+assets: node_modules/installed  ## After changing a script, a style sheet or an icon. Needs Node.
+	node build_assets.mjs
 
 format: dev node_modules/installed
 	$(BIN)/ruff check --fix-only

@@ -72,6 +72,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
                 "scoring.templatetags.ledger",
+                "scoring.templatetags.parts",
             ],
         },
     }

@@ -20,6 +20,7 @@ urlpatterns = [
     re_path(r"^key/(?P<key>\w+)/?$", pairing_views.use_spare_key, name="use-spare-key"),
     re_path(r"^start/?$", start_views.start, name="start-circle"),
     re_path(r"^start/(?P<invitation>\w+)/?$", start_views.start, name="start-invited"),
+    path("more/", views.more, name="more"),
     path("group/", circle_views.circle_page, name="circle"),
     path("group/spare-key/", circle_views.spare_key, name="spare-key"),
     path("group/home-screen/", circle_views.home_screen, name="home-screen"),

@@ -1,6 +1,7 @@
 """What machines ask for: the health check and the web manifest."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
 from django.templatetags.static import static
 from django.urls import reverse
 from django.views.decorators.http import require_safe
@@ -42,3 +43,8 @@ def manifest(request: HttpRequest) -> HttpResponse:
         "icons": icons,
     }
     return JsonResponse(description, content_type="application/manifest+json")
+
+
+@require_safe
+def more(request: HttpRequest) -> HttpResponse:
+    return render(request, "more.html")

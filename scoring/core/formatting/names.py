@@ -29,7 +29,7 @@ def marked_voided(text: str, *, voided: bool) -> str:
 @lru_cache(maxsize=1024)
 def width(name: str) -> int:
     """Roughly how many Latin letters wide the name is."""
-    return sum(map(_cluster_width, _clusters(name)))
+    return sum(map(_cluster_width, clusters(name)))
 
 
 @lru_cache(maxsize=1024)
@@ -38,7 +38,7 @@ def shorten(name: str, room: int) -> str:
     if width(name) <= room:
         return name
     kept = ""
-    for cluster in _clusters(name):
+    for cluster in clusters(name):
         room -= _cluster_width(cluster)
         if room < 1 and kept:
             break
@@ -46,7 +46,7 @@ def shorten(name: str, room: int) -> str:
     return kept.rstrip() + "…"
 
 
-def _clusters(text: str) -> Iterator[str]:
+def clusters(text: str) -> Iterator[str]:
     cluster = ""
     for char in text:
         attaches = unicodedata.category(char) in ("Mn", "Mc", "Me", "Cf", "Sk")

@@ -86,6 +86,10 @@ def start_page_files() -> list[str]:
     """Every static file that the start page can ask for."""
     root = _APP / "static"
     folders = ("table/**/*.js", "games/**/*.js", "js/*.js", "vendor/*.js", "css/*", "fonts/*.woff2")
-    files = [file for folder in (*folders, "icon.svg") for file in root.glob(f"scoring/{folder}")]
+    files = [
+        file
+        for folder in (*folders, "icon.svg", "built/*.svg")
+        for file in root.glob(f"scoring/{folder}")
+    ]
     names = sorted(file.relative_to(root).as_posix() for file in files)
     return [static(name) for name in (*names, "django_htmx/htmx-2.min.js")]

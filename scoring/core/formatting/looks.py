@@ -1,0 +1,29 @@
+"""A player's colour and initial. The table's scripts have the same rules, in `drawing/looks.js`."""
+
+from collections.abc import Iterable
+
+from scoring.models import Player
+
+from .names import clusters
+
+#: As in `base.css`.
+COLOURS = 12
+
+
+def initial(name: str) -> str:
+    return next((one for one in clusters(name) if one[0].isalnum()), name[:1]).upper()
+
+
+def own_colour(player: Player) -> int:
+    return (player.pk - 1) % COLOURS
+
+
+def colour_of(player: Player, among: Iterable[Player] = ()) -> int:
+    """Their own, unless someone `among` them who joined earlier has it. Then it is a free one."""
+    everyone = sorted({player, *among}, key=lambda one: one.pk)
+    free = [colour for colour in range(COLOURS) if colour not in map(own_colour, everyone)]
+    given: dict[Player, int] = {}
+    for one in everyone:
+        is_taken = own_colour(one) in given.values()
+        given[one] = free.pop(0) if is_taken and free else own_colour(one)
+    return given[player]

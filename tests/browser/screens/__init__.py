@@ -1,0 +1,37 @@
+"""Every screen and dialog, on a ledger that is empty and on one that is as full as they get."""
+
+from django.urls import reverse
+
+from bitledger.circles import services
+
+from . import money, more, rounds, sharing, table
+from .ledger import LONG_NAMES as LONG_NAMES
+from .ledger import FullLedger
+
+LISTS = ["home", "set-up", "balances", "history", "leaderboard", "players", "ledger-log"]
+
+
+def empty_screens():
+    """Each screen is a name, an address, and what to tap there."""
+    return [(f"empty-{name}", reverse(name)) for name in LISTS]
+
+
+def full_screens():
+    full = FullLedger()
+    return [one for area in (table, money, sharing, rounds, more) for one in area.screens(full)]
+
+
+def stranger_screens():
+    return [("pairing", "/"), ("needs-invitation", "/start/"), ("no-circle", "/c/00000000/")]
+
+
+def circle_screens(start):
+    """`start` takes an invitation's path, starts a circle with it, and gives its first address."""
+    invitation = reverse("start-invited", args=[services.invite()])
+    yield "first-page", invitation, "summary"
+    started = start(invitation)
+    root = started.partition("new/")[0]
+    yield "started", started
+    yield "reminders", root
+    yield "new-spare-key", f"{root}group/spare-key/"
+    yield "delete-circle", f"{root}group/delete/"

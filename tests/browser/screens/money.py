@@ -1,0 +1,35 @@
+"""Money, and a night's result and payments."""
+
+from django.urls import reverse
+
+from scoring.money.services import entries
+from tests import factories
+
+from .ledger import LONG_NAMES, link_to
+
+
+def screens(full):
+    return [
+        *[(name, reverse(name)) for name in ("balances",)],
+        ("leaving", f"{reverse('full.settle', args=[full.table.pk])}?leaving={full.who}"),
+        ("settle", full.settle),
+        ("why", full.settle, "[id^=why-]", "#dialog summary"),
+        ("qr", full.settle, ".line:not(.paid) [id^=qr-]"),
+        ("part", full.settle, "[id^=part-]"),
+        ("other-payment", full.settle, "#more", "#pay-other"),
+        ("adjustment", full.settle, "#more", "#adjust"),
+        ("rate", full.settle, "#more", "#rate"),
+        ("shared-cost", full.settle, "#shared-cost"),
+        ("cash-step", full.settle, "#more", "#cash-step"),
+        ("running-tab", full.running),
+        ("undo-carry", full.running, "#entries summary", "button[id^=void-]"),
+        ("watch-tab", link_to(entries.running_tab("KHR"))),
+        ("watch-player", link_to(factories.player(LONG_NAMES[0]))),
+        ("opening-balances", full.running, "#more", "#opening"),
+        ("paper-book", reverse("balances"), "#paper-book"),
+        ("tab-statement", reverse("tab-statement", args=[full.paid.tab_id, full.who])),
+        ("statement", reverse("statement", args=[full.who, "KHR"])),
+        ("session", reverse("session", args=[full.paid.pk])),
+        ("mixed-session", reverse("session", args=[full.mixed.pk])),
+        ("mixed-settle", reverse("settle", args=[full.mixed.pk])),
+    ]
