@@ -11,7 +11,7 @@ from .ledger import LONG_NAMES, link_to
 def screens(full):
     return [
         *[(name, reverse(name)) for name in ("balances",)],
-        ("leaving", f"{reverse('full.settle', args=[full.table.pk])}?leaving={full.who}"),
+        ("leaving", f"{reverse('settle', args=[full.table.pk])}?leaving={full.who}"),
         ("settle", full.settle),
         ("why", full.settle, "[id^=why-]", "#dialog summary"),
         ("qr", full.settle, ".line:not(.paid) [id^=qr-]"),
