@@ -4,8 +4,6 @@ from dataclasses import asdict
 from itertools import product
 from typing import Any
 
-from django.urls import reverse
-
 from scoring.core.formatting.language import translated
 from scoring.rules import HouseRules, Opening, Payout, Value, Win, value_of
 from scoring.rules.facts import MAX_PENALTY
@@ -47,7 +45,6 @@ def device_data() -> dict[str, Any]:
         "usual_penalty": USUAL_PENALTY,
         "most_penalty": MAX_PENALTY,
         "most_seats": MAX_SEATS,
-        "rules_url": reverse("rules"),
     }
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from scoring.core.formatting.looks import own_colour
 from scoring.core.parsing.dates import horizon
 from scoring.core.players import recent_players
 from scoring.models import Ledger, Round, Session, Terms
@@ -31,6 +32,7 @@ def catalogue(*, by_uid: bool) -> dict[str, Any]:
     return {
         "players": [(player.uid if by_uid else player.name, player.pk) for player in players],
         "names": [(player.uid, player.name) for player in players if by_uid],
+        "colours": [(player.uid, own_colour(player), player.pk) for player in players if by_uid],
         "next_night": _next_night(),
         "recent": _recent_terms(),
         "asks_time_zone": not Ledger.load().time_zone,

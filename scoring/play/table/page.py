@@ -12,6 +12,7 @@ from django.templatetags.static import static
 from django.utils.translation import get_language
 
 import scoring
+from scoring.core.formatting.language import current_locale
 from scoring.core.formatting.numbers import money
 from scoring.core.parsing.currencies import currencies_in_use, decimals, known_currencies
 from scoring.games.forms import RulesForm
@@ -63,11 +64,20 @@ def _data_in(language: str) -> dict[str, Any]:
         }
         for game in GAMES.values()
     ]
-    return {"games": games, "money_formats": _money_formats()}
+    return {"games": games, "money_formats": _money_formats(), "date_formats": _date_formats()}
 
 
 def _usual_rules_form(game: Game) -> RulesForm:
     return game.rules_form(initial=game.rules_form.initial_for(TermsRecord(game.key)))
+
+
+def _date_formats() -> dict[str, Any]:
+    locale = current_locale()
+    months = locale.months["format"]["abbreviated"]
+    return {
+        "pattern": locale.date_formats["medium"].pattern,
+        "months": [months[number] for number in range(1, 13)],
+    }
 
 
 def _money_formats() -> dict[str, Any]:

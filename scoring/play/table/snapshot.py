@@ -12,6 +12,7 @@ from django.db.models import F, Max, QuerySet
 from django.urls import reverse
 
 from scoring.core.change_log import describe
+from scoring.core.formatting.looks import own_colour
 from scoring.core.http.etags import session_etag
 from scoring.core.rounds import read_round, read_rounds
 from scoring.games.registry import GAMES
@@ -88,6 +89,7 @@ def _read(session_id: int, by_uid: bool, for_watcher: bool) -> Json:
         "name": session.name,
         "currency": session.currency,
         "voided": session.voided,
+        "colours": [(handles[pk], own_colour(players[pk]), pk) for pk in session.roster],
         "first": first,
         "brought": _tally(rounds[0].brought_forward if rounds else {}, handles),
         "history": _history(session, first, handles),

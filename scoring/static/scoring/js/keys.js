@@ -1,12 +1,9 @@
 // `aria-keyshortcuts` both tells a screen reader about a shortcut and makes it work.
 import { dialog } from "./dialog.js";
-import { inStorage } from "./storage.js";
-
-const SETTING = "bitledger:no-shortcuts";
-let enabled = !inStorage((storage) => storage.getItem(SETTING));
+import { settings } from "./settings.js";
 
 document.addEventListener("keydown", (event) => {
-  if (!enabled || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!settings.shortcuts.isOn || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.target.matches("select, textarea, input:not([type=checkbox], [type=radio])")) return;
   // Khmer and Chinese layouts put other characters on these keys, so fall back on the position.
   const typed = /^[a-z0-9]$/i.test(event.key) ? event.key : event.code.match(/^(?:Key|Digit)(.)$/)?.[1];
@@ -16,15 +13,4 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   target.focus();
   target.click();
-});
-
-new MutationObserver(() => {
-  const box = document.getElementById("shortcuts-on");
-  if (box) box.checked = enabled;
-}).observe(dialog, { childList: true });
-
-document.addEventListener("change", (event) => {
-  if (event.target.id !== "shortcuts-on") return;
-  enabled = event.target.checked;
-  inStorage((storage) => (enabled ? storage.removeItem(SETTING) : storage.setItem(SETTING, "1")));
 });

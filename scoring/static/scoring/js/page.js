@@ -2,7 +2,6 @@
 import { csrfHeader, renewCsrfToken } from "./csrf.js";
 import { dialog, focusRefusal } from "./dialog.js";
 import { announce, showNotice, words } from "./notice.js";
-import { inStorage } from "./storage.js";
 
 // Plain http has no clipboard API, but a selection can still be copied.
 function copy(button) {
@@ -34,26 +33,17 @@ for (const failure of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) 
 // A form that the browser sent by itself comes back as a new page, scrolled to its top.
 focusRefusal(document.getElementById("page"));
 
-function keepAwake() {
+let wakeLock = null;
+async function keepAwake() {
   if (document.hidden || !document.querySelector("[data-keep-awake]")) return;
-  navigator.wakeLock?.request("screen").catch(() => {}); // Refused on a low battery, for one.
+  if (wakeLock && !wakeLock.released) return;
+  wakeLock = await navigator.wakeLock?.request("screen").catch(() => null); // On a low battery, for one.
 }
 keepAwake();
-document.addEventListener("visibilitychange", keepAwake);
-document.addEventListener("bitledger:arrived", keepAwake);
-
-const LARGE_TEXT = "bitledger:large-text";
-const { classList } = document.documentElement;
-classList.toggle("large-text", Boolean(inStorage((storage) => storage.getItem(LARGE_TEXT))));
-dialog.addEventListener("bitledger:opened", () => {
-  const box = document.getElementById("large-text");
-  if (box) box.checked = classList.contains("large-text");
-});
-document.addEventListener("change", ({ target }) => {
-  if (target.id !== "large-text") return;
-  classList.toggle("large-text", target.checked);
-  inStorage((storage) => storage.setItem(LARGE_TEXT, target.checked ? "1" : ""));
-});
+// WebKit refuses a first request that does not follow a tap.
+for (const event of ["click", "visibilitychange", "bitledger:arrived"]) {
+  document.addEventListener(event, keepAwake);
+}
 
 const { timeZoneUrl } = document.body.dataset;
 if (timeZoneUrl) {

@@ -102,6 +102,7 @@ interface Tally {
 }
 
 interface Night extends Settings {
+  colours?: OwnColour[];
   uid: string;
   /** Null until the ledger has it. */
   id: number | null;
@@ -193,7 +194,9 @@ interface GamePad {
   open(board: Board, player: string): void;
   /** The game's own buttons beside Undo and Redo. */
   buttons?(board: Board): Node;
-  rulesUrl?(terms: Terms): string;
+  rulesQuery?(terms: Terms): string;
+  /** The most points that one win can bring, under the rules that the form shows. */
+  bestHand?(form: HTMLFormElement): number;
   /** Whether its scores can be amounts of money. */
   takesMoney?: boolean;
   writeTerms(form: HTMLFormElement, terms: Terms | undefined, recent: Terms[]): void;
@@ -207,6 +210,7 @@ interface Offer {
 
 /** What set-up needs of the ledger. */
 interface Catalogue {
+  colours?: OwnColour[];
   players: [string, number][];
   names?: [string, string][];
   /** What every device starts the uid of the next table with, if it is the same as last time. */
@@ -275,3 +279,6 @@ interface Drawing {
 
 declare const htmx: any;
 declare const Idiomorph: any;
+
+/** A player, the number of their colour, and their id, which says who joined first. */
+type OwnColour = [string, number, number];

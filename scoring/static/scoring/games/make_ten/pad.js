@@ -16,7 +16,7 @@ import { data, GAME, nextValue, payoutOf, presetOf } from "./screens.js";
 /** @typedef {import("./scorer.js").Score} Score */
 
 /** Whose pad is open. */
-let pad = { player: "", selfDrawn: false };
+let pad = { player: "", selfDrawn: false, showsRest: false };
 
 /** @param {Board} board */
 const isStillIn = ({ open }) => Boolean(open?.score?.stillIn?.includes(pad.player));
@@ -45,11 +45,12 @@ function padValues(board) {
   return {
     ...chairValues(board, player),
     player,
-    shortName: shortName(player, 24, stillIn),
+    shortName: shortName(player, 24, board.night.roster),
     round: open.number,
     selfDrawn,
+    showsRest: pad.showsRest,
     offersSelfDrawn: offersSelfDrawn(board.terms),
-    payers: listed(payers.map((payer) => shortName(payer, 14, stillIn))),
+    payers: listed(payers.map((payer) => shortName(payer, 14, board.night.roster))),
     doublings: nextValue(open, player, { red: 1 })?.tags.map((text) => ({ text })),
     keys: data.reds.flatMap((/** @type {number} */ red) => key({ red })),
     openings: mayOpen
@@ -116,7 +117,7 @@ function readRules(form) {
   };
 }
 
-/** Names the switches that differ from the ticked variant. @param {HTMLFormElement} form */
+/** Says the ticked variant, and the switches that differ from it. @param {HTMLFormElement} form */
 function showChanges(form) {
   const { preset, rules } = readRules(form);
   const changed = data.settings.filter(
@@ -125,11 +126,11 @@ function showChanges(form) {
   const words = changed.map(
     (/** @type {Values} */ { key, choices, words }) => words[choices.indexOf(rules[key])],
   );
-  byId("changed-rules").textContent = say("changed-rules", {
-    variant: preset.name,
-    what: words.join(" · "),
-  });
-  byId("changed-rules").hidden = !words.length;
+  const line = form.querySelector("[name=preset]:checked + span small")?.textContent ?? "";
+  const variant = words.length ? say("variant-changed", { variant: preset.name }) : preset.name;
+  const play = form.querySelector("[name=play]:checked + span b")?.textContent;
+  byId("rules-said").textContent = `${variant} · ${play}`;
+  byId("changed-rules").textContent = words.join(" · ") || line;
 }
 
 document.addEventListener("input", () => {
@@ -139,7 +140,7 @@ document.addEventListener("input", () => {
 
 gamePads.set(GAME, {
   open(board, player) {
-    pad = { player, selfDrawn: false };
+    pad = { player, selfDrawn: false, showsRest: false };
     if (!isStillIn(board)) return showNotice(say("not-in-round", { player: nameOf(player) }));
     openPad("win-pad", padValues, (changed) => {
       // Under other rules the switch may be gone, and must not stay on unseen.
@@ -172,12 +173,24 @@ gamePads.set(GAME, {
     );
     return { name: "", rules: Object.fromEntries(unusual) };
   },
-  rulesUrl: (terms) => `${data.rules_url}?${new URLSearchParams(rulesOf(data, terms))}`,
+  bestHand(form) {
+    const terms = { game: GAME, name: "", stake: 0, rules: readRules(form).rules };
+    const how = { inARow: true, byDealer: true };
+    const hands = [
+      { red: 8, self_drawn: true },
+      ...data.openings.map((/** @type {string} */ opening) => ({ opening })),
+    ];
+    return Math.max(...hands.map((hand) => handValue(data, terms, hand, how)?.points ?? 0));
+  },
+  rulesQuery: (terms) => `${new URLSearchParams(rulesOf(data, terms))}`,
 });
 
 on({
   "pad-self-drawn"() {
     pad.selfDrawn = !pad.selfDrawn;
+  },
+  "pad-rest"() {
+    pad.showsRest = true;
   },
   win: ({ red }) => enterFromPad({ kind: "win", red: Number(red), self_drawn: pad.selfDrawn }),
   "opening-win": ({ opening }) => enterFromPad({ kind: "win", opening }),

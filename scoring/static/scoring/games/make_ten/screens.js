@@ -49,7 +49,7 @@ function describeWin(entry, board) {
   const player = shortName(entry.player, 20, board.night.roster);
   const label =
     entry.kind === "win"
-      ? say("win-of", { player: shortName(entry.player, 12) })
+      ? say("win-of", { player: shortName(entry.player, 12, board.night.roster) })
       : say("self-drawn");
   const payout = payoutOf(board, entry);
   if (!payout) return { label, sentence: label, short: label };

@@ -3,6 +3,7 @@ import { dialog } from "../../js/dialog.js";
 import { changed, read, write } from "../../table/device/storage.js";
 import { byId, fill, say } from "../../table/drawing/fill.js";
 import * as format from "../../table/drawing/format.js";
+import { lookOf } from "../../table/drawing/looks.js";
 import { same } from "../../table/night/edits.js";
 import { keyOf, tidy } from "../../table/night/names.js";
 import { gameOf, Refusal, sum } from "../../table/night/scoring.js";
@@ -45,7 +46,7 @@ function rowsOf(night) {
         way === "payouts"
           ? say("place", { number: row + 1 })
           : format.shortName(seats[row], 20, seats),
-      colour: way !== "payouts" && format.colourOf(night, seats[row]),
+      colour: way !== "payouts" && lookOf(seats[row], night).colour,
       place: way === "order" && sheet.places.indexOf(row) + 1,
       figure: points === null ? blank : format.score(points, terms, night.currency),
       tone: isRest ? "muted" : format.tone(points ?? 0),

@@ -1,6 +1,6 @@
 // A night on this device is the server's last snapshot of it, plus the queue of unsent commands.
 import { applyCommand } from "../night/commands.js";
-import { directory } from "../night/names.js";
+import { colours, directory } from "../night/names.js";
 import { Refusal } from "../night/scoring.js";
 import { changed, read, readAll, remove, write } from "./storage.js";
 
@@ -55,6 +55,7 @@ export function learnNames() {
   ];
   for (const [uid, name] of sources.flatMap((source) => source?.names ?? []))
     directory.set(uid, name);
+  for (const own of sources.flatMap((source) => source?.colours ?? [])) colours.set(own[0], own);
 }
 
 /** @type {Map<string, { base?: Night, commands: Command[], night?: Night }>} */

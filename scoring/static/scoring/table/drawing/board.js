@@ -4,6 +4,7 @@ import { gameOf, isTouched, moneyOf, pointsOf } from "../night/scoring.js";
 import { chartOf } from "./chart.js";
 import { byId, fill, morph, say } from "./fill.js";
 import * as format from "./format.js";
+import { lookOf } from "./looks.js";
 
 const RECENT_ROUNDS = 12;
 const LONG_NAME = 11;
@@ -52,7 +53,7 @@ export function figuresOf({ night, terms, tally }, { prefersMoney = false } = {}
   const written = (player) => {
     const figure = of(tally.totals, player);
     const total = inMoney ? format.signedMoney(figure, night.currency) : format.signed(figure);
-    return { total, tone: format.tone(figure), colour: format.colourOf(night, player) };
+    return { total, tone: format.tone(figure), ...lookOf(player, night) };
   };
   return { inMoney, of, written };
 }
@@ -96,11 +97,12 @@ function seats(board, changes) {
       player,
       place: place + 1,
       shortcut: (place + 1) % 10,
-      name: format.shortName(player, 24, players),
+      name: format.shortName(player, 24, night.roster),
       nameSize: format.widthOf(nameOf(player)) > LONG_NAME ? "long" : "",
       totalSize: TOTAL_SIZES.find(([most]) => written.total.length <= Number(most))?.[1],
       change: change && !figures.inMoney ? format.signed(change) : "",
-      beneath: figures.inMoney ? !format.isInMoney(terms) && inPoints : night.currency && money,
+      beneath:
+        (figures.inMoney ? !format.isInMoney(terms) && inPoints : night.currency && money) || "",
       look: `${isOut ? "out" : "card"} ${change > 0 ? "won" : ""}`,
       tags,
     };
@@ -125,8 +127,8 @@ function waiting({ night, open }) {
   const { next_seats, next_dealer, next_terms, currency } = night;
   const chosen = [
     next_terms && termsInWords(next_terms, currency),
-    format.listed(next_seats.map((player) => format.shortName(player, 12, next_seats))),
-    next_dealer && say("deals", { player: format.shortName(next_dealer, 12) }),
+    format.listed(next_seats.map((player) => format.shortName(player, 12, night.roster))),
+    next_dealer && say("deals", { player: format.shortName(next_dealer, 12, night.roster) }),
   ].filter(Boolean);
   return open && chosen.length ? say("next-round", { seats: chosen.join(" · ") }) : "";
 }
@@ -164,7 +166,7 @@ function recentRounds(board) {
   const room = Math.max(Math.floor(28 / players.length), 4);
   const columns = players.map((player) => ({
     name: format.shortName(player, room, players),
-    colour: format.colourOf(night, player),
+    ...lookOf(player, night),
   }));
   const density = players.length > 5 ? "dense" : "";
   return { rows: rows.reverse(), columns, span: players.length + 1, density };
@@ -213,7 +215,7 @@ export function boardValues(board, controls = {}) {
     terms: termsInWords(terms, night.currency),
     felt: fill("felt", felt),
     bench: benchOf(board),
-    last: last?.sentence ?? say("nothing-yet"),
+    last: last?.sentence ?? (playedRounds(board).length ? "" : say("nothing-yet")),
     lastSize: last && format.widthOf(last.sentence) > LONG_SENTENCE ? "long" : "",
     lastLabel: last?.label ?? "",
   };

@@ -1,5 +1,5 @@
 // The race of totals, as values for the "chart" template.
-import { colourOf } from "./format.js";
+import { lookOf } from "./looks.js";
 
 const [WIDTH, HEIGHT, MARGIN] = [300, 150, 6];
 const MOST_STEPS = 40;
@@ -26,7 +26,7 @@ export function chartOf(night, players, steps, figureOf) {
   return {
     zero: y(0),
     lines: players.map((player, place) => ({
-      colour: colourOf(night, player),
+      ...lookOf(player, night),
       points: series[place].map(point).join(" "),
     })),
   };

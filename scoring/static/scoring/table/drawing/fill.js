@@ -104,6 +104,8 @@ export function morph(target, content) {
        */
       beforeNodeMorphed: (old, fresh) =>
         !(old instanceof Element && old.hasAttribute("data-kept")) && !isAlike(old, fresh),
+      /** A row that was unfolded stays so. @param {string} name */
+      beforeAttributeUpdated: (name) => name !== "open",
     },
   });
 }

@@ -8,7 +8,8 @@ import { pageData, say } from "./fill.js";
  */
 const MONEY = pageData("money-formats");
 const LANGUAGE = document.documentElement.lang;
-const COLOURS = 8;
+/** Not `Intl`, which has no Khmer in some browsers. @type {{ pattern: string, months: string[] }} */
+const DATES = pageData("date-formats");
 /** A letter with its marks, and with what the Khmer subscript sign or a joiner ties to it. */
 const CLUSTER = /\P{M}(?:[\u17d2]\P{M}|\u200d\P{M}|\p{M})*/gu;
 const WIDE = /^[\u1780-\u17ff\u2e80-\ud7a3\uff00-\uff60\p{Extended_Pictographic}]/u;
@@ -57,22 +58,29 @@ export function stakeInWords(terms, currency) {
     : say("a-point", { amount: money(terms.stake, currency) });
 }
 
+/** @param {Date} date */
+export function day(date) {
+  const [month, year] = [date.getMonth(), date.getFullYear()];
+  /** @type {Values} */
+  const fields = { y: year, MMM: DATES.months[month], M: month + 1, d: date.getDate() };
+  return DATES.pattern.replace(/y|MMM|M|d/g, (field) => fields[field]);
+}
+
 /** @param {string} moment */
-export const dayAndClock = (moment) =>
-  new Date(moment).toLocaleString(LANGUAGE, { dateStyle: "medium", timeStyle: "short" });
+export function dayAndClock(moment) {
+  const date = new Date(moment);
+  return `${day(date)} ${date.toTimeString().slice(0, 5)}`;
+}
 
 /** @param {string[]} names */
 export const listed = (names) => names.join(LANGUAGE.startsWith("zh") ? "、" : ", ");
-
-/** @param {Night} night @param {string} player */
-export const colourOf = (night, player) => `colour-${night.roster.indexOf(player) % COLOURS}`;
 
 /** @param {Night} night */
 export const nightName = ({ name, id }) =>
   name || (id ? say("table", { number: id }) : say("new-table"));
 
 /** @param {string} name @returns {string[]} */
-const clustersOf = (name) => name.match(CLUSTER) ?? [];
+export const clustersOf = (name) => name.match(CLUSTER) ?? [];
 
 /** Roughly how many Latin letters wide it is. @param {string} name */
 export const widthOf = (name) =>
@@ -88,19 +96,33 @@ function fitting(clusters, room) {
 }
 
 /**
- * A name within `room` letters' width. Where one of `others` starts alike, its end is kept too.
+ * Its start or, where one of `others` starts alike, the part in which it differs.
+ * @param {string} name @param {number} room @param {string[]} others
+ */
+function cut(name, room, others) {
+  if (widthOf(name) <= room) return name;
+  const clusters = clustersOf(name);
+  const differsAt = others
+    .filter((other) => other !== name)
+    .map((other) => clustersOf(other))
+    .map((other) => [...clusters, ""].findIndex((cluster, place) => cluster !== other[place]));
+  const start = fitting(clusters, room - 1);
+  const from = Math.max(0, ...differsAt);
+  if (from < start.length) return `${start.join("").trimEnd()}…`;
+  const end = fitting([...clusters].reverse(), room - 1).reverse();
+  if (clusters.length - end.length <= from) return `…${end.join("").trimStart()}`;
+  return `…${fitting(clusters.slice(from), room - 2).join("")}…`;
+}
+
+/**
+ * A name within `room` letters' width; or whole, if it would then read like one of `others`.
  * @param {string} name @param {number} room @param {string[]} others
  */
 export function shorten(name, room, others = []) {
-  if (widthOf(name) <= room) return name;
-  const clusters = clustersOf(name);
-  const start = fitting(clusters, room - 1).join("");
-  if (!others.some((other) => other !== name && other.startsWith(start)))
-    return `${start.trimEnd()}…`;
-  const end = fitting([...clusters].reverse(), Math.floor(room / 2))
-    .reverse()
-    .join("");
-  return `${fitting(clusters, room - 1 - widthOf(end)).join("")}…${end}`;
+  const short = cut(name, room, others);
+  const readsAlike = (/** @type {string} */ other) =>
+    other !== name && cut(other, room, [name, ...others]) === short;
+  return short !== name && others.some(readsAlike) ? name : short;
 }
 
 /** A player's name, shortened. @param {string} player @param {number} room @param {string[]} others */

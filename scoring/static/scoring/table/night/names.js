@@ -3,6 +3,9 @@
 /** The latest name that this device has heard for each uid. @type {Map<string, string>} */
 export const directory = new Map();
 
+/** Likewise, their colours. @type {Map<string, OwnColour>} */
+export const colours = new Map();
+
 /** @param {string} player */
 export const nameOf = (player) => directory.get(player) ?? player;
 

@@ -67,7 +67,7 @@ function openSeats({ adding }) {
   startPicking(currentBoard());
   open(
     "seats-dialog",
-    () => ({ picker: drawPicker(say("deal-by-rules")) }),
+    () => ({ picker: drawPicker(say("deal-by-rules"), { showsSeats: true }) }),
     (board, was) => {
       // Saving what was picked would take the other device's seats back.
       if (!same(seatingFor(board).seats, seatingFor(was).seats)) startPicking(board);

@@ -16,28 +16,33 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 /** "Same as last time" on a table as young as this was meant to open that very table. */
 const JUST_OPENED_MS = 2 * 60 * 1000;
 
+const LONG_FIGURE = 7;
+
 let shownEtag = "";
 
 /** Newest first, without any that a wrong date has put in the future. */
 export const pastNights = () =>
   nights().filter((night) => !night.voided && Date.parse(night.started_at) < Date.now() + DAY_MS);
 
-/** @param {Night} night */
-function card(night) {
+/** @param {Night} night @param {number} place */
+function card(night, place) {
   const board = boardOf(night);
   const { written } = figuresOf(board, { prefersMoney: true });
   const isUntouched = board.open && !isTouched(board.open.round);
   const count = night.first - 1 + night.rounds.length - (isUntouched ? 1 : 0);
+  const players = night.roster.map((player) => ({
+    ...written(player),
+    player: shortName(player, 24, night.roster),
+  }));
   return {
     name: nightName(night),
     key: night.id ?? night.uid,
     hash: hashOf(board.open ? "table" : "settle", night.uid),
     isOpen: Boolean(board.open),
     when: `${dayAndClock(night.started_at)} · ${say("rounds", { count })}`,
-    players: night.roster.map((player) => ({
-      ...written(player),
-      player: shortName(player, 16, night.roster),
-    })),
+    look: place ? "" : "primary",
+    density: players.some(({ total }) => total.length > LONG_FIGURE) ? "roomy" : "",
+    players,
   };
 }
 
@@ -76,8 +81,8 @@ export function drawHome() {
       nights: here.map(card),
       hasPlayed: Boolean(last),
       isWelcome: !last && (link.inReach !== null || Boolean(catalogue().etag)),
-      againLook: here.some((night) => !night.ended) ? "" : "primary",
-      againSeats: again?.seats.map((player) => shortName(player, 14, again.seats)).join(" · "),
+      newLook: here.some((night) => !night.ended) ? "" : "primary",
+      againSeats: again?.seats.map((player) => shortName(player, 14, again.seats)).join(", "),
       againTerms: again && termsInWords(again.terms, again.currency),
       isOutOfReach: link.inReach === false,
     },

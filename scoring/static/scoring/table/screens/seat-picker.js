@@ -3,10 +3,11 @@ import { changed } from "../device/storage.js";
 import { catalogue, nights, randomHex } from "../device/store.js";
 import { refreshCatalogue } from "../device/sync.js";
 import { byId, fill, say } from "../drawing/fill.js";
+import { lookOf } from "../drawing/looks.js";
 import { directory, keyOf, lookalikes, nameOf, tidy } from "../night/names.js";
 import { on } from "./actions.js";
 
-const KNOWN_SHOWN = 18;
+const KNOWN_SHOWN = 12;
 
 /**
  * @typedef {object} Picker
@@ -54,13 +55,22 @@ export function usePicker(next) {
 }
 
 /** @param {string} noDealer What happens if nobody is ticked. */
-export function drawPicker(noDealer) {
+export function drawPicker(noDealer, { showsSeats = false } = {}) {
   const { players, dealer } = picker;
   const [known, most, hasDealer] = [[...offered().values()], picker.most(), picker.hasDealer()];
+  const offeredFirst = known.slice(0, Math.max(KNOWN_SHOWN, picker.present.length));
+  const company = { roster: [...new Set([...offeredFirst, ...players])] };
+  const isByRules = !players.slice(0, most).includes(dealer ?? "");
+  const dealing = isByRules ? noDealer : say("deals", { player: nameOf(dealer ?? "") });
   return fill("seat-picker", {
-    known: known
-      .slice(0, KNOWN_SHOWN)
-      .map((player) => ({ ...withName(player), isIn: players.includes(player) })),
+    known: company.roster.map((player) => ({
+      ...withName(player),
+      ...lookOf(player, company),
+      isIn: players.includes(player),
+      number: players.indexOf(player) + 1,
+    })),
+    showsSeats,
+    dealing: hasDealer ? dealing : "",
     similar: lookalikes(nameField()?.value ?? "", known.map(nameOf)).map((name) => ({ name })),
     players: players.map((player, place) => ({
       ...withName(player),
@@ -69,7 +79,7 @@ export function drawPicker(noDealer) {
       deals: player === dealer,
     })),
     choosesDealer: hasDealer && players.length > 0,
-    isByRules: !players.slice(0, most).includes(dealer ?? ""),
+    isByRules,
     noDealer,
     nameProblem: problem,
   });

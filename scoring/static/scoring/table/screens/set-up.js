@@ -4,6 +4,7 @@ import { changed, LEDGER } from "../device/storage.js";
 import { nightOf, randomHex } from "../device/store.js";
 import { seatsOf, termsInWords } from "../drawing/board.js";
 import { byId, say } from "../drawing/fill.js";
+import * as format from "../drawing/format.js";
 import { directory, tidy } from "../night/names.js";
 import { boardOf, scorers } from "../night/scoring.js";
 import { on, showRefusal } from "./actions.js";
@@ -13,6 +14,7 @@ import { goTo, hashOf, route } from "./routes.js";
 import { drawPicker, pickedSeats, usePicker } from "./seat-picker.js";
 import { statusValues } from "./status.js";
 import {
+  askAboutMoney,
   distinct,
   drawTermsFields,
   fieldOf,
@@ -53,13 +55,15 @@ export function drawSetUp() {
       words: termsInWords(offer.terms, offer.currency, { inFull: true }),
       offer: JSON.stringify(offer),
     }));
+  const count = picker.players.length;
   return {
     title: say("new-table"),
     template: "set-up-screen",
     values: {
       ...statusValues(),
       picker: drawPicker(say("draw-dealer")),
-      offers,
+      offers: offers.length > 1 ? offers : [],
+      start: count > 1 ? say("start-with", { count }) : say("start"),
       problem,
       termsFields: drawTermsFields(),
     },
@@ -72,17 +76,10 @@ function onArrival() {
   const after = nightOf(route().uid);
   if (after) picker.players = [...seatsOf(boardOf(after))];
   problem = "";
-  // The first game is the default, whatever was played last.
-  const [usualGame] = scorers.keys();
-  const openings = (after ? [after] : pastNights()).map(({ opening_terms: terms, currency }) => ({
-    terms,
-    currency,
-  }));
-  const offers = [...openings, ...recentOffers()];
-  writeTerms(
-    form,
-    after ? openings[0] : (offers.find(({ terms }) => terms.game === usualGame) ?? {}),
-  );
+  const [last] = after ? [after] : pastNights();
+  const usual = last ? { terms: last.opening_terms, currency: last.currency } : recentOffers()[0];
+  writeTerms(form, usual ?? {});
+  if (!usual) askAboutMoney(form);
   restoreDraft(form);
   changed();
 }
@@ -144,7 +141,19 @@ export function startNight(table, { replace = false, uid = uidFrom(randomHex(32)
 // A refusal goes once the table sets about mending it.
 document.addEventListener("input", () => {
   problem = "";
+  const form = setUpForm();
+  if (form) sayNameAndDate(form);
 });
+
+/** @param {HTMLFormElement} form */
+function sayNameAndDate(form) {
+  const date = new Date(`${fieldOf(form, "date").value}T20:00`);
+  const said = [
+    tidy(fieldOf(form, "name").value),
+    date.getTime() ? format.day(date) : say("today"),
+  ];
+  byId("date-said").textContent = said.filter(Boolean).join(" · ");
+}
 
 on({
   "use-terms": ({ offer }, button) => writeTerms(button.form, JSON.parse(offer)),

@@ -2,7 +2,8 @@
 import { nightOf, paymentsIn, queue } from "../device/store.js";
 import { link, syncNow } from "../device/sync.js";
 import { say } from "../drawing/fill.js";
-import { colourOf, money, nightName, signed, signedMoney, tone } from "../drawing/format.js";
+import { money, nightName, signed, signedMoney, tone } from "../drawing/format.js";
+import { lookOf } from "../drawing/looks.js";
 import { nameOf } from "../night/names.js";
 import { gameOf, moneyOf, pointsOf } from "../night/scoring.js";
 import { settle } from "../night/transfers.js";
@@ -77,7 +78,7 @@ export function drawSettle() {
     value: result(player),
     figure: currency ? signedMoney(result(player), currency) : signed(result(player)),
     tone: tone(result(player)),
-    colour: colourOf(night, player),
+    ...lookOf(player, night),
   }));
   const unpaid = lines.filter(({ key }) => !key).length;
   const whoPays = currency ? "transfers" : "in-points";

@@ -55,7 +55,7 @@ on({
   end: () => enter({ kind: "end" }) && settleUp(),
   more() {
     const { night, terms } = currentBoard();
-    const values = { hasStake: night.currency, rulesUrl: padOf(terms).rulesUrl?.(terms) };
+    const values = { hasStake: night.currency, rulesQuery: padOf(terms).rulesQuery?.(terms) };
     openDialog("more-dialog", () => ({ ...statusValues(), ...values }));
   },
 });

@@ -6,6 +6,7 @@ import { areAlike } from "../drawing/board.js";
 import { byId, fill, pageData, say } from "../drawing/fill.js";
 import { decimalsOf, digitsOf, isInMoney, money } from "../drawing/format.js";
 import { Refusal } from "../night/scoring.js";
+import { on } from "./actions.js";
 
 const MOST_STAKE = pageData("limits").stake;
 
@@ -65,6 +66,8 @@ export function writeTerms(form, { terms, currency = "" }, { fixCurrency = false
   if (![...menu.options].some(({ value }) => value === currency)) menu.add(new Option(currency));
   menu.value = currency;
   menu.disabled = fixCurrency;
+  // In the middle of a night, it is mostly the stake that changes.
+  if (fixCurrency && currency) byId("stake-row").setAttribute("open", "");
   fieldOf(form, "stake").value = terms && currency ? digitsOf(terms.stake, currency).join(".") : "";
   fieldOf(form, "in_money").checked = Boolean(terms && isInMoney(terms));
   showFields(form);
@@ -85,10 +88,29 @@ function showFields(form) {
   stake.disabled =
     (mayBeMoney && fieldOf(form, "in_money").checked) ||
     (!currency && fieldOf(form, "currency").disabled);
-  const amount = currency && !stake.disabled && plainAmount(stake.value, currency);
-  byId("stake-echo").textContent = amount
-    ? say("a-point", { amount: money(amount, currency) })
-    : "";
+  const chosen = /** @type {HTMLInputElement} */ (form.querySelector("[name=game]:checked"));
+  byId("game-said").textContent = chosen.labels?.[0].textContent ?? "";
+  byId("game-about").textContent = say(`about-${game}`);
+  if (currency) byId("for-money").hidden = true;
+  const amount = currency && !stake.disabled ? plainAmount(stake.value, currency) : 0;
+  byId("stake-said").textContent = stakeSaid(currency, stake, amount);
+  const best = amount * (padOf({ game }).bestHand?.(form) ?? 0);
+  byId("stake-echo").textContent = best ? say("best-hand", { amount: money(best, currency) }) : "";
+}
+
+/** @param {string} currency @param {HTMLInputElement} stake @param {number} amount */
+function stakeSaid(currency, stake, amount) {
+  if (!currency) return say(byId("for-money").hidden ? "points-only" : "for-money");
+  if (stake.disabled) return say("in-money");
+  if (!stake.value.trim()) return say("how-much");
+  return say("a-point", { amount: amount ? money(amount, currency) : stake.value });
+}
+
+/** For a first night, which has no earlier one to go by. @param {HTMLFormElement} form */
+export function askAboutMoney(form) {
+  byId("for-money").hidden = false;
+  byId("stake-row").setAttribute("open", "");
+  showFields(form);
 }
 
 /**
@@ -159,6 +181,17 @@ export async function readTerms(form) {
   }
   return null;
 }
+
+on({
+  "play-for"({ currency }, { form }) {
+    fieldOf(form, "currency").value = currency;
+    byId("for-money").hidden = true;
+    showFields(form);
+    if (currency) return fieldOf(form, "stake").focus();
+    fieldOf(form, "stake").value = "";
+    byId("stake-row").removeAttribute("open");
+  },
+});
 
 document.addEventListener("input", ({ target }) => {
   const { form } = /** @type {HTMLInputElement} */ (target);
