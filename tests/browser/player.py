@@ -53,14 +53,26 @@ def seat_players(page, names):
         page.keyboard.press("Enter")
 
 
+def unfold(page, row):
+    """Opens a row of New table."""
+    tap(page.locator(f"#{row}-row > summary"))
+
+
+def other_than_a_win(page, name, choice):
+    tap(seat(page, name))
+    tap(page.locator("#pad-rest"))
+    tap(page.locator(choice))
+
+
 def set_up(page, names=factories.FOUR, stake="500"):
     """From Home. The first of `names` deals."""
     tap(page.locator("#new-table"))
     seat_players(page, names)
+    unfold(page, "seats")
     page.locator(".seat-list [name=dealer]").first.check()
     page.locator("#id_currency").select_option("KHR")
     page.locator("#id_stake").fill(stake)
-    expect(page.locator(".echo")).to_contain_text("500")
+    expect(page.locator("#stake-said")).to_contain_text("500")
     tap(page.locator("#start"))
     expect(page.locator(".seat").first).to_be_visible()
 

@@ -36,6 +36,7 @@ def test_a_hand_is_checked_as_it_is_tapped(open_page, size):
 def open_picker(page, session, name):
     page.goto(reverse("table", args=[session.pk]))
     tap(seat(page, name))
+    tap(page.locator("#pad-rest"))
     tap(page.locator("#enter-hand"))
     expect(page.locator(".picker")).to_be_visible()
     page.wait_for_timeout(BOUNCE_MS)

@@ -29,7 +29,7 @@ def test_a_night_is_scored_and_settled_in_khmer(open_page):
     page.goto("/")
     set_up(page, NAMES, stake="៥០០")
     expect(page.locator(".felt h2")).to_have_text("ចុចអ្នកឈ្នះ")
-    for selector in (".felt h2", ".seat .name", "#menu-button"):
+    for selector in (".felt h2", ".seat .name", "#seats"):
         assert fonts_drawing(page, selector) == {("Noto Sans Khmer", True)}
 
     declare(page, SOPHEA, 3)

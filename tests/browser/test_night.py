@@ -13,10 +13,12 @@ from .player import (
     expect_saved,
     expect_totals,
     open_table,
+    other_than_a_win,
     seat,
     seat_players,
     set_up,
     tap,
+    unfold,
 )
 
 NINE = ("Dara", "Sophea", "Mei", "Vuthy", "Bopha", "Kosal", "Lina", "Rith", "Yan")
@@ -55,19 +57,16 @@ def test_a_mixed_night_takes_few_taps_and_ends_in_one_settle_up(open_page):
     page.goto("/")
     set_up(page, NINE)
     expect_seats(page, *NINE[:5])
-    with at_most(page, 2):
-        tap(seat(page, "Bopha"))
-        tap(page.locator("#sit-out"))
+    with at_most(page, 3):
+        other_than_a_win(page, "Bopha", "#sit-out")
 
     # Round 1 at 500: Mei pays 5 to three, Sophea wins 3 from three, and Vuthy is let off.
-    with at_most(page, 3):
-        tap(seat(page, "Mei"))
-        tap(page.locator("#penalty"))
+    with at_most(page, 4):
+        other_than_a_win(page, "Mei", "#penalty")
         tap(in_dialog(page, "5 to each"))
     declare(page, "Sophea", 3)
-    with at_most(page, 2):
-        tap(seat(page, "Vuthy"))
-        tap(page.locator("#left"))
+    with at_most(page, 3):
+        other_than_a_win(page, "Vuthy", "#left")
     with at_most(page, 2):
         tap(on_bench(page, "Kosal"))
         tap(seat(page, "Vuthy"))
@@ -79,9 +78,8 @@ def test_a_mixed_night_takes_few_taps_and_ends_in_one_settle_up(open_page):
     expect(page.locator(".recent tbody td")).to_have_text(["−2", "+14", "−14", "", "+2"])
 
     # Round 2 at 1,000: Kosal wins 2 from three.
-    with at_most(page, 2):
-        tap(seat(page, "Dara"))
-        tap(in_dialog(page, "Mei"))
+    with at_most(page, 3):
+        other_than_a_win(page, "Dara", ".swap:has-text('Mei')")
     expect_seats(page, "Mei", "Sophea", "Dara", "Kosal")
     tap(page.locator("#terms"))
     tap(page.locator("#other-terms"))
@@ -96,6 +94,7 @@ def test_a_mixed_night_takes_few_taps_and_ends_in_one_settle_up(open_page):
     # Rounds 3 and 4, Tien Len at 1,000: Dara +2, Kosal +1, Mei −1, Sophea −2; then typed amounts.
     tap(page.locator("#terms"))
     tap(page.locator("#other-terms"))
+    unfold(page, "game")
     page.get_by_label("Another game").first.check()
     tap(in_dialog(page, "Tien Len"))
     tap(in_dialog(page, "Save"))
@@ -136,8 +135,7 @@ def test_a_mixed_night_takes_few_taps_and_ends_in_one_settle_up(open_page):
 
 def test_a_newcomer_can_wait_for_the_next_round_and_a_returner_gets_their_chair(open_page):
     page = open_table(open_page, start(play="single"))
-    tap(seat(page, "Sophea"))
-    tap(page.locator("#sit-out"))
+    other_than_a_win(page, "Sophea", "#sit-out")
     declare(page, "Mei", 1)
     tap(on_bench(page, "Sophea"))
     tap(page.locator("#pick-when-next"))
@@ -160,11 +158,13 @@ def test_a_poker_night_kept_on_paper_is_entered_in_money_under_its_own_date(open
     page.goto("/new/")
     seat_players(page, [*NINE, "Zed"])
     page.locator("#id_currency").select_option("USD")
+    unfold(page, "game")
     page.get_by_label("Another game").first.check()
     tap(page.locator("#start"))
     expect(page.locator("#id_game_name")).to_be_focused()
     page.locator("#id_game_name").fill("Hold’em")
     page.get_by_label("Enter amounts of money").check()
+    unfold(page, "date")
     page.locator("#id_date").fill("2025-03-14")
     tap(page.locator("#start"))
     tap(seat(page, "Zed"))
@@ -183,6 +183,7 @@ def test_a_game_remembers_its_payouts_on_another_device(open_page):
     page = open_page()
     page.goto("/new/")
     seat_players(page, NINE[:3])
+    unfold(page, "game")
     page.get_by_label("Another game").first.check()
     tap(page.get_by_role("button", name="Kat Teh"))
     tap(page.locator("#start"))
@@ -215,6 +216,7 @@ def test_a_raised_stake_and_new_rules_at_round_10_stay_one_night(open_page):
     tap(page.locator("#terms"))
     tap(page.locator("#other-terms"))
     page.locator("#id_stake").fill("1000")
+    unfold(page, "rules")
     page.locator("[name=preset][value=revised]").check()
     tap(in_dialog(page, "Save"))
     expect(page.locator(".centre")).to_contain_text("Round 10")

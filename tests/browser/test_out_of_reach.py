@@ -82,8 +82,7 @@ def test_whole_nights_are_kept_with_no_server_and_land_by_themselves(tablet, lap
 
     with tablet() as page:
         expect(page.locator("#status")).to_have_text("Kept on this device · 6 taps to send")
-        tap(page.locator("#menu-button"))
-        tap(page.get_by_role("link", name="History"))
+        tap(page.locator("#to-money"))
         expect(page.locator("#notice")).to_contain_text("That needs the server")
         resume(page)
         expect_totals(page, Sophea="+9", Mei="+5", Dara="−2", Vuthy="−12")
@@ -96,7 +95,7 @@ def test_whole_nights_are_kept_with_no_server_and_land_by_themselves(tablet, lap
         for button in ("#pay-0", "#pay-1", "#unpay-1", "#pay-2"):
             tap(page.locator(button))
         expect(page.locator(".transfer.paid")).to_have_count(2)
-        tap(page.locator("#logo"))
+        tap(page.locator("#back"))
         tap(page.locator("#start-again"))
         declare(page, "Mei", 2)
 
@@ -161,7 +160,7 @@ def test_taps_are_handed_over_as_a_file_and_count_once(tablet, laptop, tmp_path)
         resume(page)
         for name, red in ROUND:
             declare(page, name, red)
-        tap(page.locator("#logo"))
+        tap(page.locator("#back"))
         tap(page.locator("#hand-over-taps"))
         with page.expect_download() as download:
             tap(page.locator("#save-taps"))

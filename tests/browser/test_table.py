@@ -15,6 +15,7 @@ from .player import (
     seat_players,
     set_up,
     tap,
+    unfold,
 )
 
 
@@ -36,7 +37,7 @@ def test_a_night_from_set_up_to_who_pays_whom(open_page):
         ["Vuthy pays Sophea", "Vuthy pays Mei", "Dara pays Mei"]
     )
     page.go_back()
-    expect(page.locator(".centre")).to_contain_text("Session ended")
+    expect(page.locator(".centre")).to_contain_text("Night ended")
     tap(page.locator("#undo"))
     expect(page.locator(".centre")).to_contain_text("Round 2")
 
@@ -96,6 +97,7 @@ def test_players_join_sit_out_and_change_seats(open_page):
 def test_a_preset_sets_its_switches_and_a_refused_form_keeps_them(open_page):
     page = open_page()
     page.goto("/new/")
+    unfold(page, "rules")
     page.get_by_label("Revised").check()
     page.locator("#id_new_name").fill("Dara")
     tap(page.locator("#start"))
@@ -193,20 +195,20 @@ def test_back_closes_a_pad_and_never_leads_to_a_blank_form(open_page):
     expect(page.locator("#dialog")).to_be_hidden()
     declare(page, "Dara", 3)
     page.go_back()
-    expect(page.get_by_role("heading", name="Open tables")).to_be_visible()
+    expect(page.get_by_role("link", name="Resume")).to_be_visible()
 
 
 def test_set_up_shows_changed_switches_and_a_variant_resets_them(open_page):
     night(double_streak=True)
     page = open_page()
     page.goto("/new/")
-    expect(page.locator("#changed-rules")).to_have_text(
-        "Changed from Classic: A streak doubles: Yes"
-    )
-    expect(page.locator("#id_stake")).to_have_value("500")
-    expect(page.locator("#id_stake")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#rules-said")).to_have_text("Classic, changed · Elimination")
+    expect(page.locator("#changed-rules")).to_have_text("A streak doubles: Yes")
+    expect(page.locator("#stake-said")).to_have_text("500 ៛ a point")
+    expect(page.locator("#stake-echo")).to_have_text("A best hand wins 10,000 ៛ from each")
+    unfold(page, "rules")
     page.locator("[name=preset][value=classic]").click()
-    expect(page.locator("#changed-rules")).to_be_hidden()
+    expect(page.locator("#rules-said")).to_have_text("Classic · Elimination")
     expect(page.locator("[name=double_streak]")).not_to_be_checked()
 
 
@@ -231,6 +233,7 @@ def test_changing_the_language_keeps_what_was_typed(open_page):
     tap(page.locator("#new-table"))
     seat_players(page, ["Dara", "Mei"])
     page.locator("#id_new_name").fill("Bo")
+    unfold(page, "date")
     page.locator("#id_name").fill("Friday")
     tap(page.locator("#menu-button"))
     tap(page.get_by_role("button", name="中文"))
@@ -252,15 +255,18 @@ def test_the_pad_offers_openings_and_shows_a_streak_as_the_house_allows(open_pag
     page = open_table(open_page, win(start(variant="revised"), "Mei", 1))
     openings, best = page.locator("[data-opening]"), page.locator(".key[value='7'] .gain")
     page.keyboard.press("1")
+    tap(page.locator("#pad-rest"))
     expect(openings).to_have_count(0)
     page.keyboard.press("Escape")
     page.keyboard.type("c1")
-    expect(openings).to_have_count(0)
     expect(best).to_have_text("+21")
+    tap(page.locator("#pad-rest"))
+    expect(openings).to_have_count(0)
     page.keyboard.press("Escape")
     page.keyboard.press("3")
-    expect(openings).to_have_text(["Opening win, four alike +30"])
     expect(best).to_have_text("+42")
+    tap(page.locator("#pad-rest"))
+    expect(openings.locator("b")).to_have_text(["Opening win, four alike", "+30"])
 
 
 LONG = ("Sovannarith", "Christopher", "Grandmother", "Mohammed", "Chanthavy")
@@ -278,7 +284,7 @@ STICKS_OUT = """(seat) => {
 def test_a_seat_shows_enough_to_tell_whom_to_tap_also_in_larger_text(open_page, size):
     page = open_table(open_page, start(LONG), size=size)
     expect(page.locator(".seat .name")).to_have_text(list(LONG))
-    tap(page.locator("#menu-button"))
+    tap(page.locator("#more"))
     page.get_by_label("Larger text").check()
     page.goto(f"/sessions/{start((*ALIKE, *LONG[:3])).pk}/table/")
     expect(page.locator("html")).to_have_class("large-text")

@@ -72,7 +72,7 @@ def test_a_night_is_opened_played_and_settled_with_the_server_stopped(tmp_path):
         # Under automation WebKit caches only in memory, and not what came by a redirect.
         for path in ("/rules/", "/", "/rules/"):
             tablet.driver.get(laptop.origin + path)
-            tablet.find("#menu-button")
+            tablet.find("#to-play")
         laptop.stop()
 
         tablet.driver.get(f"{laptop.origin}/")
