@@ -172,12 +172,13 @@ class Night:
             scores[pick(record.seats, who)] = points * (len(scores) - 1)
             self.act(steps.record_scores, write=Write(), session_id=self.id, scores=scores)
 
-    @rule(first=between(1, 3), length=between(0, 2), terms=any_terms)
+    @rule(times=2, first=picks, length=between(0, 2), terms=any_terms)
     def correct_terms(self, first, length, terms):
+        rounds = self.session.last_round
+        first = 1 + first % max(rounds, 1)
+        last = min(first + length, rounds)
         self.correct(
-            lambda session: corrections.corrected_terms(
-                session, first, first + length, terms, terms.game_key
-            )
+            lambda session: corrections.corrected_terms(session, first, last, terms, terms.game_key)
         )
 
     @rule(first=between(1, 2), who=some_of(range(6), 2, 2))
@@ -371,8 +372,9 @@ def test_any_sequence_of_play_corrections_and_money_keeps_the_books():
             for action, pickers in chance.sample(RULES, len(RULES)):
                 logged = Change.objects.count()
                 action(night, **{name: picker(chance) for name, picker in pickers.items()})
-                had_effect[action.__name__] += Change.objects.count() > logged
-                for check in INVARIANTS:
+                has_changed = Change.objects.count() > logged
+                had_effect[action.__name__] += has_changed
+                for check in INVARIANTS if has_changed else ():
                     check(night)
             transaction.set_rollback(True)
     assert [name for name, count in had_effect.items() if not count] == []

@@ -27,6 +27,7 @@ from scoring.exchange.sessions.score_sheet import ScoreSheet
 from scoring.exchange.sources import sources_in
 from scoring.models import Change, Session
 from scoring.money.qr.codes import read_qr
+from tests import factories
 from tests.depth import DEPTH, FULL
 from tests.device import Queue
 from tests.exchange.ledgers import FIXTURES, backed_up, start_afresh
@@ -35,6 +36,7 @@ from tests.factories import start, win
 from tests.junk.values import JSON_JUNK, JUNK
 from tests.junk.visits import HEADERS, Visit, fault_in, places_read
 from tests.junk.world import World, picture
+from tests.play.tablet import Tablet
 from tests.site.test_routes import ROUTES
 
 SHARES = 4
@@ -175,6 +177,32 @@ def test_junk_in_a_queue_is_refused_or_taken(trial):
         trial.attempt(what, partial(send, document), pages)
     trial.check()
     assert len(send(body).json()["landed"]) == len(queue.commands)
+
+
+def test_junk_in_a_queue_that_has_a_clash_is_refused_asked_about_or_taken(trial):
+    tablet = Tablet(trial.client, session := factories.start(["Ann", "Ben", "Cy"]))
+    tablet.head = "lost-in-a-restore"
+    ann = tablet.uid_of("Ann")
+    tablet.table["wins"] = [{"player": ann, "red": 2, "voided": False}]
+    tablet.table["incidents"] = [{"kind": "penalty", "player": ann, "points": 1, "after": 0}]
+    tablet.win(1, "Ben", 3)
+    tablet.add("seats", round=2, seats=["Ann", "Newcomer"], dealer="Ann")
+    tablet.pay("Cy", "Ann", 500)
+    decision = {"night": session.uid, "head": tablet.night["head"], "choice": "mine", "answers": {}}
+    decision["through"] = tablet.commands[-1]["key"]
+    body = {"ledger": settings.CSRF_COOKIE_NAME, "commands": tablet.commands, "uids": True}
+    body["decisions"] = [decision]
+
+    def send(document):
+        reply = trial.client.post(reverse("sync"), json.dumps(document), "application/json")
+        assert reply.status_code in (200, 400)
+        return reply
+
+    pages = [reverse("session-log", args=[session.pk]), reverse("ledger-log"), reverse("sync")]
+    for what, document in spoilt_documents(trial, body, 12):
+        trial.attempt(what, partial(send, document), pages)
+    trial.check()
+    assert len(send(body).json()["landed"]) == 3
 
 
 def damaged_files(trial, content):

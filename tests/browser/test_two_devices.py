@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from scoring.core.writes import Write
 from scoring.models import Player, Session
-from scoring.money.services import qrs
+from scoring.money.services import adjustments, entries, qrs
 from scoring.play.services import undo
 from scoring.players import merging, services
 from tests.factories import (
@@ -22,6 +22,7 @@ from tests.factories import (
     switch,
     win,
 )
+from tests.play.test_device_payments import pay
 from tests.released import second
 
 from .player import (
@@ -175,6 +176,23 @@ def test_the_table_is_asked_who_sat_in_a_merged_players_chair(open_page):
     tap(button(page, "Bopha"))
     tap(page.locator("#decide"))
     expect_totals(page, Bopha="+3", Rithy="−3")
+
+
+def test_a_payment_that_waits_for_an_answer_makes_up_no_debt_the_other_way(open_page):
+    page = open_table(open_page, session := win(start(["Dara", "Mei"]), "Mei", 6))
+    cut_off(page)
+    tap(page.locator("#end"))
+    tap(page.locator("#pay-0"))
+    adjustments.carry(write=Write(), tab_id=end(session).tab_id)
+    pay(running := entries.running_tab("KHR"), "Dara", "Mei", 3000)
+    reconnect(page)
+    tap(button(page, "Later"))
+    expect(page.locator(".transfer h3")).to_have_text(["Dara pays Mei"])
+    tap(button(page, "Decide"))
+    tap(button(page, "The same payment"))
+    tap(page.locator("#decide"))
+    expect_saved(page)
+    assert balances(running) == {}
 
 
 def test_the_devices_own_settle_up_shows_while_the_server_hangs(open_page):

@@ -99,6 +99,14 @@ def test_two_who_sat_together_and_were_merged_bring_a_question(merged_meanwhile)
     assert balances(Session.objects.get().tab) == {"Bopha": 1500, "Mei": -1500}
 
 
+def test_a_night_that_has_ended_lands_after_the_answer_too(merged_meanwhile):
+    merged_meanwhile.add("end")
+    merged_meanwhile.send()
+    assert merged_meanwhile.answer("Bopha") == []
+    session = Session.objects.get()
+    assert (session.is_open, balances(session.tab)) == (False, {"Bopha": 1500, "Mei": -1500})
+
+
 def test_the_answer_holds_for_the_rest_of_that_night(merged_meanwhile):
     tablet = merged_meanwhile
     tablet.send()
@@ -115,6 +123,18 @@ def test_a_chair_cannot_go_to_nobody_or_to_someone_who_had_one(merged_meanwhile,
     assert merged_meanwhile.answer(name)
     assert cause in merged_meanwhile.clash["problem"]
     assert (len(merged_meanwhile.commands), Session.objects.count()) == (3, 0)
+
+
+def test_whoever_is_put_in_a_chair_pays_for_it_where_the_ledger_seats_the_merged_player(client):
+    services.add_player(write=Write(), name="Rithy")
+    tablet = Tablet(client, session := start(["Rith", "Mei"]))
+    tablet.uids["Rithy"] = player("Rithy").uid
+    tablet.win(1, "Mei", 3)
+    tablet.add("seats", round=2, seats=["Rith", "Mei", "Rithy"])
+    merge("Rith", "Rithy")
+    tablet.send()
+    assert tablet.answer("Bopha") == []
+    assert balances(session.tab) == {"Bopha": -1500, "Mei": 1500}
 
 
 def test_a_newcomer_with_the_new_name_of_someone_seated_brings_the_question(client):

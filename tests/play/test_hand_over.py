@@ -84,6 +84,16 @@ def test_two_devices_same_rounds_count_once_and_the_command_says_so(client, tmp_
     assert points(session) == {"Dara": 2, "Sophea": -6, "Mei": 6, "Vuthy": -2}
 
 
+def test_add_does_not_count_twice_what_looks_like_one_round(client, tmp_path):
+    tablet = Tablet(client, session := start())
+    tablet.win(1, "Mei", 4)
+    tablet.win(1, "Dara", 2)
+    win(session, "Dara", 2)
+    with pytest.raises(CommandError, match="add does not settle"):
+        run_import(tmp_path, handed_over(tablet), "--conflicts", "add")
+    assert points(session)["Dara"] == 6
+
+
 def test_the_command_asks_who_sat_in_a_merged_players_chair(client, tmp_path):
     tablet = Tablet(client, start(["Rith", "Mei"]))
     start(["Rithy", "Mei"])

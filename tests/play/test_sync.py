@@ -213,7 +213,7 @@ def test_a_long_queue_rests_outside_its_transactions(client, monkeypatch):
     monkeypatch.setattr(pacing, "TURN_SECONDS", 0)
     monkeypatch.setattr(pacing, "sleep", lambda _seconds: rests.append(connection.in_atomic_block))
     assert len(post(client, whole_night().commands)["landed"]) == 6
-    assert rests == ([False] * 6 if connection.vendor == "sqlite" else [])
+    assert rests == ([False] * 5 if connection.vendor == "sqlite" else [])
 
 
 def test_taps_for_another_ledger_at_this_address_are_left_on_the_device(client):

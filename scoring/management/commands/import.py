@@ -111,9 +111,11 @@ class Command(base.Command):
         if any(one.kind == "chair" for clash in outcome.clashes for one in clash.questions):
             raise CommandError("Some taps wait. Say who sat there, with --chair NAME=PLAYER.")
         if outcome.clashes:
+            advice = "Give --conflicts add, mine or discard."
+            if options["conflicts"]:
+                advice = f"--conflicts {options['conflicts']} does not settle them."
             raise CommandError(
-                "Some taps wait. Give --conflicts add, mine or discard. "
-                "To choose round by round, import them on Your data."
+                f"Some taps wait. {advice} To choose one by one, import them on Your data."
             )
 
     def _describe_clash(self, clash: Clash) -> None:

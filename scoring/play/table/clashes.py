@@ -13,6 +13,7 @@ from django.utils.translation import gettext
 from scoring.base.messages import _
 from scoring.base.names import read_text
 from scoring.base.refusals import Refusal
+from scoring.core.formatting.language import translated
 from scoring.core.formatting.numbers import signed_money
 from scoring.core.locks import lock_players
 from scoring.core.rounds import read_rounds
@@ -81,6 +82,8 @@ class Comparison:
     def plain_answers(self) -> Answers | None:
         """None if there is anything to ask."""
         plain = self.merge.plain_answers
+        if self.session is None:
+            plain = dict.fromkeys(plain, "mine")
         answers = {subject: choice for subject, choice in plain.items() if choice}
         is_news = any(choice != "ledger" for choice in answers.values())
         is_unsure = not self.fork.is_known or (self.is_converted and is_news)
@@ -107,13 +110,19 @@ class Comparison:
 
     def clash(self, questions: Sequence[Question], answers: Answers | None, problem: str) -> Clash:
         """With the totals of each side, and of the `answers`."""
-        nights = {"ledger": self.merge.ledger.night, "mine": self._device_night}
-        columns = {name: totals_in_words(night, self.players) for name, night in nights.items()}
+        columns = {
+            "ledger": totals_in_words(self.merge.ledger.night, self.players),
+            "mine": totals_in_words(self._device_night, self.players),
+        }
         add = Decision(night=self.uid, head=None, through="-", choice="add")
-        for name, chosen in (("both", self.answers_from(add, questions)), ("result", answers)):
-            with suppress(Refusal):  # Saving says why.
-                if chosen:
-                    columns[name] = totals_in_words(self._result(chosen), self.players)
+        if both := self.answers_from(add, questions):
+            with suppress(Refusal):
+                columns["both"] = totals_in_words(self._result(both), self.players)
+        try:
+            if answers:
+                columns["result"] = totals_in_words(self._result(answers), self.players)
+        except Refusal as refusal:
+            problem = translated(refusal.message)
         nothing = (
             signed_money(0, currency) if (currency := self.merge.ledger.night.currency) else "0"
         )
@@ -161,12 +170,11 @@ class Comparison:
         if session is None:
             lock_players()
         was, now = (one and one.version for one in (self.session, session))
-        newcomers = [pk for pk in self.cast.players if pk > 0]
         if (
             was != now
             or (session is None and Session.objects.filter(uid=self.uid).exists())
             or Change.objects.filter(key__in=[command.key for command in self.chain]).exists()
-            or Player.objects.filter(pk__in=newcomers).exclude(merged_into=None).exists()
+            or Player.objects.filter(pk__in=self.cast.players).exclude(merged_into=None).exists()
         ):
             raise Overtaken
         return session

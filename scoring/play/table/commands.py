@@ -33,6 +33,8 @@ from .entries import Entry, entry_in_words
 
 _NO_CONTROLS = r"^[^\x00-\x1f]*$"
 _MOST_FACTS = 1000
+#: A tab can also have people who paid and did not play.
+_MOST_NAMED = 10 * limits.PLAYERS_IN_SESSION
 Key = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 Uid = Annotated[str, Field(min_length=1, max_length=64, pattern=_NO_CONTROLS)]
 Text = Annotated[str, Field(max_length=limits.NAME_LENGTH, pattern=_NO_CONTROLS)]
@@ -95,9 +97,9 @@ class Table(BaseModel):
     wins: Annotated[Items[ShownWin], at_most(_MOST_FACTS)] | None = None
     incidents: Annotated[Items[ShownIncident], at_most(_MOST_FACTS)] = []
     #: The name that the device has for each uid.
-    names: Annotated[Items[tuple[Key, Text]], at_most(2 * limits.PLAYERS_IN_SESSION)] = []
+    names: Annotated[Items[tuple[Handle, Text]], at_most(_MOST_NAMED)] = []
     #: From a released page: the ledger's id for each name that it knew one for.
-    ids: Annotated[Items[tuple[Text, Whole]], at_most(2 * limits.PLAYERS_IN_SESSION)] = []
+    ids: Annotated[Items[tuple[Text, Whole]], at_most(_MOST_NAMED)] = []
     #: The newest money entry on its tab that the device knew of.
     last_entry: Whole = 0
 

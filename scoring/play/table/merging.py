@@ -54,6 +54,9 @@ class Side:
             if not (number == open_number and record.is_blank)
         ]
 
+    def round(self, number: int) -> Played | None:
+        return self.rounds[number - 1] if number <= len(self.rounds) else None
+
     @cached_property
     def upcoming(self) -> list[RoundRecord]:
         """The next deal, and the one after it if something waits for that. None once it has ended.
@@ -173,9 +176,9 @@ class Merge:
     def plain_answers(self) -> dict[str, Choice | None]:
         """By each pair's key, and for `NEXT` and `VOIDED`. None where someone has to choose."""
         answers: dict[str, Choice | None] = {NEXT: self.plain_next, VOIDED: "ledger"}
+        amendments_stand = not self.took_back(self.ledger, self.mine)
         for pair in self.pairs:
-            is_plain = self.rounds_agree or (pair.is_amendment and len(self.movers) < 2)
-            is_plain |= pair.is_amendment and not self.took_back(self.ledger, self.mine)
+            is_plain = self.rounds_agree or (pair.is_amendment and amendments_stand)
             answers[pair.key] = "ledger" if pair.is_equal else pair.moved_by if is_plain else None
         if self.ledger.night.settings["voided"] and not self.mine.night.settings["voided"]:
             is_news = any(choice != "ledger" for choice in answers.values())
@@ -189,23 +192,25 @@ class Merge:
         side = self.mine if is_mine or answers[NEXT] == "mine" else self.ledger
         night = _going_on(kept, side, keeps_dealer=side.has_made_plans(self.base) or not kept)
         settings = {**self.ledger.night.settings, **night.settings}
-        if answers[VOIDED] == "mine":
-            settings["voided"] = False
-        for name in ("name", "started_at", "voided"):  # Undoing a correction can change these.
-            was, now = (side.night.settings[name] for side in (self.base, self.mine))
-            if was != now and was == settings[name] and answers != dict.fromkeys(answers, "ledger"):
-                settings[name] = now
-        if settings["ended_at"]:
-            ended_at = self.ledger.night.settings["ended_at"] or settings["ended_at"]
-            settings["ended_at"] = max(ended_at, settings["started_at"])
+        if night.has_ended:
+            settings["ended_at"] = self.ledger.night.settings["ended_at"] or settings["ended_at"]
         if night.rounds:
             settings["opening_terms"] = night.rounds[0].terms
-        named = Night(night.settings, night.rounds).player_ids
+        if answers[VOIDED] == "mine":
+            settings["voided"] = False
+        arrivals = night.player_ids
         if all(answers[key] != "ledger" for key in self._my_keys()):
-            named |= {*self.mine.night.settings["roster"]} - {*self.base.night.settings["roster"]}
-        newcomers = [pk for pk in self.mine.night.settings["roster"] if pk in named]
+            settings |= self._my_settings()
+            arrivals |= {*self.mine.night.settings["roster"]} - self.base.night.player_ids
+        newcomers = [pk for pk in self.mine.night.settings["roster"] if pk in arrivals]
         settings["roster"] = list(dict.fromkeys([*settings["roster"], *newcomers]))
         return Night(settings, night.rounds)
+
+    def _my_settings(self) -> dict[str, Any]:
+        """Those that only the device changed, which it does by undoing a correction."""
+        base, ledger, mine = (side.night.settings for side in (self.base, self.ledger, self.mine))
+        names = ("name", "started_at", "voided")
+        return {name: mine[name] for name in names if mine[name] != base[name] == ledger[name]}
 
     def _my_keys(self) -> Iterator[str]:
         """Where the device has something of its own, which "ledger" would turn down."""
@@ -216,33 +221,35 @@ class Merge:
             yield NEXT
 
     def _judged(self, aligned: Sequence[tuple[Played | None, Played | None]]) -> list[Pair]:
-        shared = [n for n, (ledger, mine) in enumerate(aligned) if ledger and self._is_old(mine)]
-        pairs = []
-        for place, (ledger, mine) in enumerate(aligned):
-            if ledger == mine:
-                pairs.append(Pair(ledger, mine))
-            elif not mine and shared and place < shared[-1] and not self._is_old(ledger):
-                pairs.append(Pair(ledger, None, "ledger", is_amendment=True))
-            else:
-                pairs.append(self._pair(ledger, mine))
-        return pairs
+        shared = (n for n, (ledger, mine) in enumerate(aligned) if ledger and self._is_old(mine))
+        last_shared = max(shared, default=0)
+        return [
+            self._pair(ledger, mine, is_past=place < last_shared)
+            for place, (ledger, mine) in enumerate(aligned)
+        ]
 
-    def _pair(self, ledger: Played | None, mine: Played | None) -> Pair:
+    def _pair(self, ledger: Played | None, mine: Played | None, *, is_past: bool) -> Pair:
+        """`is_past` if it comes before a round that both had when they parted."""
+        if ledger == mine:
+            return Pair(ledger, mine)
         if mine and self._is_old(mine):
             goes_on = bool(ledger and mine.leads_to(ledger))
             return Pair(ledger, mine, "ledger", is_amendment=not goes_on)
-        if ledger and self._is_old(ledger, at=mine):
+        if ledger and self._has_changed(ledger, (mine or ledger).number):
             return Pair(ledger, mine, "mine", is_amendment=bool(mine and not ledger.is_open))
         if not mine or (ledger and mine.leads_to(ledger)):
-            return Pair(ledger, mine, "ledger")
+            return Pair(ledger, mine, "ledger", is_amendment=is_past and not mine)
         if not ledger or ledger.leads_to(mine):
             return Pair(ledger, mine, "mine")
         return Pair(ledger, mine)
 
-    def _is_old(self, played: Played | None, at: Played | None = None) -> bool:
-        """Whether both sides had it so when they parted, under its own number or that of `at`."""
-        number = (at or played).number if played else 0
-        return bool(played) and [played] == self.base.rounds[number - 1 : number]
+    def _is_old(self, mine: Played | None) -> bool:
+        """Whether the device has it just as it was when they parted."""
+        return mine is not None and mine == self.base.round(mine.number)
+
+    def _has_changed(self, ledger: Played, number: int) -> bool:
+        """Whether it is what the device had as round `number`, and has changed since."""
+        return ledger == self.base.round(number) != self.mine.round(number)
 
     def _leader(self) -> Choice | None:
         """The side that has dealt more rounds, if that is the only difference."""

@@ -48,6 +48,8 @@ class Clash:
     #: The ledger's last change and the device's last command. A decision has to name both.
     head: str | None = None
     through: str = ""
+    #: Whether what came before it has just been stored.
+    is_next: bool = False
     #: What holds for all of it, and why the last decision could not be stored.
     note: str = ""
     problem: str = ""

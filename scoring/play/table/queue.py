@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from django.db import transaction
 
 from scoring.base.refusals import Refusal
 from scoring.core.formatting.language import translated
 from scoring.core.locks import lock_players
+from scoring.core.rounds import read_round
 from scoring.models import Change, Session
 from scoring.play.services import undo
 from scoring.play.services.edits import locked_sessions
@@ -35,6 +37,9 @@ from .questions import Clash, Decision, Question
 from .snapshot import head_of
 from .wording import about_chair, about_refusal
 
+#: What a device sends at once. A longer hand-over is taken in parts of that size too.
+MOST_COMMANDS = 1000
+
 
 @dataclass
 class Receipt:
@@ -60,9 +65,9 @@ def receive(
     for command in {command.key: command for command in commands}.values():
         nights.setdefault(command.night, []).append(command)
     receipt, decided = Receipt(), {decision.night: decision for decision in decisions}
-    with Pace() as pace:
-        for uid, waiting in nights.items():
-            _Arrival(waiting, device, decided.get(uid), receipt, pace).take()
+    pace = Pace()
+    for uid, waiting in nights.items():
+        _Arrival(waiting, device, decided.get(uid), receipt, pace).take()
     return receipt
 
 
@@ -86,12 +91,14 @@ class _Arrival:
         self.answers: Mapping[str, Choice] = {}
         self.session: Session | None = None
         self.head: str | None = None
+        #: Whether anything has been stored.
+        self.has_acted = False
 
     def take(self) -> None:
         clash = None
         while self.waiting and not clash:
-            self.pace.let_others_in()
-            stuck = self._run_what_follows()
+            with self.pace.turn():
+                stuck = self._run_what_follows()
             if isinstance(stuck, Cast):
                 clash = self._ask_about_chairs(stuck)
             elif stuck:
@@ -99,15 +106,17 @@ class _Arrival:
             elif self.doubts and not self._to_run():
                 clash = self._ask_about_payments()
         if clash:
-            self.receipt.clashes.append(replace(clash, head=self.head, through=self._through()))
+            self.receipt.clashes.append(
+                replace(clash, head=self.head, through=self._through(), is_next=self.has_acted)
+            )
 
     def _to_run(self) -> list[Command]:
-        return [command for key, command in self.waiting.items() if key not in self.doubts]
+        free = (command for key, command in self.waiting.items() if key not in self.doubts)
+        return list(islice(free, MOST_COMMANDS))
 
     def _through(self) -> str:
         return next(reversed(self.waiting))
 
-    @transaction.atomic
     def _run_what_follows(self) -> Command | Cast | None:
         """For as long as the pace allows.
 
@@ -127,7 +136,7 @@ class _Arrival:
             if isinstance(command, MoneyCommand):
                 if not self._take_money(command, cast):
                     break  # What it stored is rolled back, so the cast is read again.
-            elif cast.is_recast or not self._run(command, cast):
+            elif not self._run(command, cast):
                 return command
         return None
 
@@ -155,6 +164,8 @@ class _Arrival:
         if command.follows != self.head or isinstance(command, Start) == bool(self.session):
             return False
         try:
+            if cast.is_recast and not self._has_its_seats(command, cast):
+                return False
             with transaction.atomic():
                 change = self._change_by(command, cast)
         except Refusal:
@@ -162,6 +173,13 @@ class _Arrival:
         self.head = command.key
         self._note([change])
         return True
+
+    def _has_its_seats(self, command: Command, cast: Cast) -> bool:
+        """Where someone was put in another's chair, the ledger may still seat the other."""
+        if not (self.session and self.session.is_open):
+            return True
+        seated = read_round(self.session, self.session.last_round).seats
+        return seated == tuple(player.pk for player in map(cast.who(command), command.table.seats))
 
     def _change_by(self, command: Command, cast: Cast) -> Change:
         write, who = command.write(self.device), cast.who(command)
@@ -224,6 +242,7 @@ class _Arrival:
                     cast.put_in_chair(chair, name, self.device)
         except Refusal as refusal:
             return Clash(self.uid, questions, problem=translated(refusal.message))
+        self.has_acted = True
         return None
 
     def _merge(self, stuck: Command) -> Clash | None:
@@ -268,6 +287,7 @@ class _Arrival:
     def _note(self, changes: Iterable[Change]) -> None:
         for change in changes:
             del self.waiting[change.key]
+            self.has_acted = True
             self.receipt.landed.append(change.key)
             if change.session_id:
                 self.receipt.session_ids.add(change.session_id)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.utils.translation import gettext as _
 
@@ -110,7 +111,7 @@ class Wording:
         record, names = played.record, {pk: player.name for pk, player in self.players.items()}
         table, *facts = game_of(record.terms).facts_in_words(record, names, self._currency)
         states = [_("Voided")] * record.voided + [_("Still being played")] * played.is_open
-        return [*facts, *states, table, self._terms(record.terms, without=table)]
+        return [*facts, *states, table, self._terms[record.terms].removeprefix(f"{table} · ")]
 
     def _next(self, side: Side) -> list[str]:
         lines = []
@@ -118,23 +119,23 @@ class Wording:
             lines.append(listed(self.players[seat].name for seat in deal.seats))
             if deal.dealer_id:
                 lines.append(_("%(player)s deals") % {"player": self.players[deal.dealer_id]})
-            lines.append(self._terms(deal.terms))
+            lines.append(self._terms[deal.terms])
         return list(dict.fromkeys(lines)) or [_("Session ended")]
 
-    def _terms(self, terms: TermsRecord, without: str = "") -> str:
-        """With the house rules in which the two sides can differ unseen."""
+    @cached_property
+    def _terms(self) -> dict[TermsRecord, str]:
+        """Each in words, with the house rules that tell it from others with the same summary."""
         sides = (self.merge.ledger, self.merge.mine)
-        used = {one.terms for side in sides for one in side.night.rounds[-50:]} | {terms}
-        used.update(deal.terms for side in sides for deal in side.upcoming)
-        game = game_of(terms)
-        alike = [one for one in used if game_of(one).summary(one) == game.summary(terms)]
-        differing = [
-            f"{label}: {value}"
-            for label, value in game.rules_in_words(terms)
-            if any((label, value) not in game.rules_in_words(one) for one in alike)
-        ]
-        words = terms_in_words(terms, self._currency).removeprefix(f"{without} · ")
-        return " · ".join([words, *differing])
+        used = {one.terms for side in sides for one in (*side.night.rounds, *side.upcoming)}
+        short = {terms: terms_in_words(terms, self._currency) for terms in used}
+        rules = {terms: game_of(terms).rules_in_words(terms) for terms in used}
+
+        def in_words(terms: TermsRecord) -> str:
+            alike = [rules[other] for other in used if short[other] == short[terms]]
+            telling = (rule for rule in rules[terms] if any(rule not in other for other in alike))
+            return " · ".join([short[terms], *(f"{label}: {value}" for label, value in telling)])
+
+        return {terms: in_words(terms) for terms in used}
 
     @property
     def _currency(self) -> str:

@@ -20,10 +20,9 @@ from scoring.play.table.catalogue import catalogue, held_sessions
 from scoring.play.table.commands import AnyCommand, RoundCommand
 from scoring.play.table.page import edition
 from scoring.play.table.questions import Decision
-from scoring.play.table.queue import Receipt, receive
+from scoring.play.table.queue import MOST_COMMANDS, Receipt, receive
 from scoring.play.table.snapshot import snapshot_of
 
-MOST_COMMANDS = 1000
 MOST_BYTES = 8_000_000
 
 

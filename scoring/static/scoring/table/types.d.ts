@@ -237,6 +237,8 @@ interface Clash {
   head: string | null;
   through: string;
   questions: Question[];
+  /** Whether what came before it has just been stored. */
+  is_next: boolean;
   note: string;
   problem: string;
   totals: { player: string; ledger: string; mine: string; result?: string }[];

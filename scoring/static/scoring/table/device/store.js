@@ -148,11 +148,11 @@ export function accept(reply, etags) {
     const [night, unsent] = [fresh.get(uid), queue(uid)];
     const own = confirmed.filter((command) => command.night === uid);
     // A queue stays on the screen that it was made on, and another tab's may be newer than this.
-    const goesOn = unsent.some((command) => isPlay(command) && !landed.has(command.key));
+    const goesOn = unsent.length > own.length;
     const isNews = !unsent.length && snapshot(uid)?.etag === etags.get(uid);
     if (own.length && (goesOn || reply.foreseen)) addToSnapshot(own, reply.foreseen, night);
     else if (!night) remove(`night:${uid}`);
-    else if (own.length || isNews)
+    else if (own.length || isNews || !nightOf(uid))
       write(`night:${uid}`, { ...night, landed: own.map(({ key }) => key) });
   }
   for (const key of landed) remove(`command:${key}`);

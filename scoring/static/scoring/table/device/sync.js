@@ -10,6 +10,7 @@ import { accept, catalogue, forgetLedger, heldEtags, queue, snapshot } from "./s
 const POLL_MS = 800;
 const CATALOGUE_MS = 60000;
 const SEND_TIMEOUT_MS = 20000;
+const MS_FOR_EACH_COMMAND = 50;
 const MOST_COMMANDS = 1000;
 /** With this, the server explains a failure in a sentence instead of a page. */
 const FROM_SCRIPT = { "HX-Request": "true" };
@@ -83,7 +84,8 @@ async function send(commands, decided) {
   });
   const post = () => {
     const headers = { "Content-Type": "application/json", ...FROM_SCRIPT, ...csrfHeader() };
-    return request(syncUrl, { method: "POST", body, headers }, SEND_TIMEOUT_MS);
+    const timeout = SEND_TIMEOUT_MS + commands.length * MS_FOR_EACH_COMMAND;
+    return request(syncUrl, { method: "POST", body, headers }, timeout);
   };
   if (!document.body.dataset.csrfToken) await renewCsrfToken();
   const answer = await post();
@@ -133,7 +135,7 @@ async function exchange() {
     checkRoom();
   }
   if (reply || queue().length || JSON.stringify(link) !== before) changed();
-  const gotSomewhere = reply?.landed.length || reply?.conflicts.length || !commands.length;
+  const gotSomewhere = reply?.landed.length || !commands.length || (reply && decisions.size);
   return Boolean(link.inReach && gotSomewhere && sendable().length);
 }
 

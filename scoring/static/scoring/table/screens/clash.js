@@ -38,11 +38,15 @@ function isPreviewed() {
   return !totals.length || (isCurrent && same(decision.answers, answers()));
 }
 
-/** What the other side lacks stands out. @param {string[]} lines @param {string[]} others */
-const linesOf = (lines, others) =>
+/**
+ * What the other side lacks stands out. A round's last two lines are its seats and its terms.
+ * @param {Question} question @param {string[]} lines @param {string[]} others
+ */
+const linesOf = ({ kind }, lines, others) =>
   lines.map((text, place) => {
-    const differs = others.length ? !others.includes(text) : place === 0;
-    return { text, look: differs ? "differs" : "muted" };
+    const isDetail = kind === "next" || (kind === "round" && place >= lines.length - 2);
+    const differs = others.length ? !others.includes(text) : !isDetail;
+    return { text, look: `${differs ? "differs" : "muted"} ${isDetail ? "detail" : ""}` };
   });
 
 /** Those who are known, and were not at this table. */
@@ -62,8 +66,8 @@ function questionValues(question) {
     isChair: kind === "chair",
     isCompared: kind !== "chair" && kind !== "refused",
     isRefused: kind === "refused",
-    ledger: linesOf(ledger, mine),
-    mine: linesOf(mine, ledger),
+    ledger: linesOf(question, ledger, mine),
+    mine: linesOf(question, mine, ledger),
     ledgerLook: answer && ledger.length ? (keepsLedger ? "kept" : "dropped") : "",
     mineLook: answer && mine.length ? (keepsMine ? "kept" : "dropped") : "",
     options: options.map(([choice, label]) => ({ choice, label, isChosen: choice === answer })),
@@ -80,6 +84,7 @@ function values() {
   const hasResult = !left && isPreviewed();
   /** @param {string} choice */
   const isForAll = (choice) => questions.every((one) => one.for_all[choice] === answerTo(one));
+  const canLeaveOut = questions.some(({ kind }) => kind !== "chair");
   const chosenForAll = CHOICES.find(isForAll);
   return {
     name: night ? nightName(night) : say("new-table"),
@@ -92,14 +97,19 @@ function values() {
     ...Object.fromEntries(CHOICES.map((choice) => [`all_${choice}`, choice === chosenForAll])),
     totals: totals.map((row) => ({ ...row, result: (hasResult && row.result) || "–" })),
     left: left > 0 && questions.length > 1 && say("left-to-answer", { count: left }),
-    isStuck: Boolean(shown.problem) || questions.some(({ kind }) => kind === "refused"),
+    canLeaveOut,
+    isStuck:
+      (canLeaveOut && Boolean(shown.problem)) || questions.some(({ kind }) => kind === "refused"),
     cannotSave: !hasResult || isSaving,
   };
 }
 
 function follow() {
   const [was, now] = [shown, link.clashes.get(shown.night)];
-  if (!now) return dialog.close();
+  if (!now) {
+    given.clear();
+    return dialog.close();
+  }
   shown = now;
   /** @param {Clash} clash */
   const content = ({ questions, totals }) => [
@@ -109,8 +119,7 @@ function follow() {
   const wasSaving = now !== was && now.decision?.is_preview === false;
   if (wasSaving && now.problem) showRefusal();
   else if (wasSaving || !same(content(now), content(was))) {
-    // After a decision that was taken, what is asked next is new, and has not changed.
-    hasChanged = now.questions[0]?.kind === was.questions[0]?.kind || !wasSaving;
+    hasChanged = !now.is_next;
     holdTaps();
     dialog.scrollTo(0, 0);
   }
