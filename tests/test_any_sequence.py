@@ -172,7 +172,7 @@ class Night:
             scores[pick(record.seats, who)] = points * (len(scores) - 1)
             self.act(steps.record_scores, write=Write(), session_id=self.id, scores=scores)
 
-    @rule(times=2, first=picks, length=between(0, 2), terms=any_terms)
+    @rule(first=picks, length=between(0, 2), terms=any_terms)
     def correct_terms(self, first, length, terms):
         rounds = self.session.last_round
         first = 1 + first % max(rounds, 1)
@@ -190,7 +190,7 @@ class Night:
             )
         )
 
-    @rule(times=8, who=picks, red=between(0, 8), self_drawn=booleans)
+    @rule(times=5, who=picks, red=between(0, 8), self_drawn=booleans)
     def win(self, who, red, self_drawn):
         if still_in := self.still_in():
             name = pick(still_in, who).name
@@ -205,9 +205,7 @@ class Night:
         with suppress(Refusal):
             service(write=Write(), session_id=self.id)
 
-    @rule(times=5)
     def get_back_to_the_cards(self):
-        """Or most of a night would find the table closed."""
         if self.session.voided:
             self.correct(factories.session_correction(voided=False))
         if self.session.ended_at:
@@ -251,7 +249,7 @@ class Night:
     def correct_session(self, change):
         self.correct(factories.session_correction(**change))
 
-    @rule(times=3, tab=picks, line=picks, amount=amounts, take_back=booleans)
+    @rule(tab=picks, line=picks, amount=amounts, take_back=booleans)
     def pay_a_line(self, tab, line, amount, take_back):
         tab = self.tab(tab)
         plan = payments.current_plan(tab)
@@ -291,12 +289,12 @@ class Night:
         with suppress(Refusal):
             adjustments.carry(write=Write(), tab_id=self.session.tab_id)
 
-    @rule(times=2, entry=picks)
+    @rule(entry=picks)
     def void(self, entry):
         if standing := Entry.objects.filter(voided_at=None).order_by("pk"):
             entries.void_entry(write=Write(), entry_id=pick(standing, entry).pk)
 
-    @rule(times=2, entry=picks)
+    @rule(entry=picks)
     def take_back_a_void(self, entry):
         if voided := Entry.objects.filter(voided_at__isnull=False, onto=None).order_by("pk"):
             entries.restore_entry(write=Write(), entry_id=pick(voided, entry).pk)
@@ -363,6 +361,18 @@ class Night:
         assert len(self.still_in()) != 1
 
 
+def attempt(night, action, pickers, chance):
+    """Whether it stored anything. It is tried as the night stands, and then at an open table."""
+    for tries in range(3):
+        if tries:
+            night.get_back_to_the_cards()
+        logged = Change.objects.count()
+        action(night, **{name: picker(chance) for name, picker in pickers.items()})
+        if Change.objects.count() > logged:
+            return True
+    return False
+
+
 def test_any_sequence_of_play_corrections_and_money_keeps_the_books():
     had_effect = Counter()
     for seed in range(scaled(12)):
@@ -370,11 +380,8 @@ def test_any_sequence_of_play_corrections_and_money_keeps_the_books():
         with transaction.atomic():
             night = Night(house_rules(chance), carried=seed % 3 == 2)
             for action, pickers in chance.sample(RULES, len(RULES)):
-                logged = Change.objects.count()
-                action(night, **{name: picker(chance) for name, picker in pickers.items()})
-                has_changed = Change.objects.count() > logged
-                had_effect[action.__name__] += has_changed
-                for check in INVARIANTS if has_changed else ():
+                had_effect[action.__name__] += attempt(night, action, pickers, chance)
+                for check in INVARIANTS:
                     check(night)
             transaction.set_rollback(True)
     assert [name for name, count in had_effect.items() if not count] == []

@@ -205,7 +205,7 @@ def test_the_devices_own_settle_up_shows_while_the_server_hangs(open_page):
 def test_a_double_tap_counts_once_on_a_busy_page(open_page):
     page = open_table(open_page, win(win(start(), "Mei", 3), "Dara", 2))
     page.evaluate("""() => {
-      const tap = () => new MouseEvent("click", { bubbles: true, detail: 1, clientX: 9, clientY: 9 });
+      const tap = () => new MouseEvent("click", { bubbles: true, detail: 1 });
       const [first, second] = [tap(), tap()];
       document.getElementById("undo").dispatchEvent(first);
       const until = performance.now() + 550;

@@ -274,6 +274,21 @@ def test_a_merge_is_one_step_that_undo_takes_back(client, parted):
     assert state_of(take_back(session)) == before
 
 
+def test_a_round_with_no_winner_counts_only_while_it_is_over(single):
+    session, tablet = single
+    tablet.add("ran_out", round=1)
+    take_back(win(session, "Mei", 1))
+    assert (tablet.send(), fresh(session).rounds_played) == ([], 1)
+    assert take_back(session).rounds_played == 0
+
+
+def test_someone_who_only_joined_the_bench_comes_with_a_merge(single):
+    session, tablet = single
+    tablet.add("seats", round=1, seats=list(FOUR), bench=["Bopha"])
+    win(session, "Mei", 1)
+    assert (tablet.send(), list(points(session))) == ([], [*FOUR, "Bopha"])
+
+
 def test_discarded_taps_are_logged_and_never_come_back(client, parted):
     session, tablet = parted
     commands = list(tablet.commands)

@@ -56,8 +56,8 @@ class Edit:
         **settings: Any,
     ) -> "Edit":
         """From all the session's rounds as they are, and as they should be."""
-        start = _alike_at_start(stored, wanted)
-        end = _alike_at_start(stored[start:][::-1], wanted[start:][::-1])
+        start = alike_at_start(stored, wanted)
+        end = alike_at_start(stored[start:][::-1], wanted[start:][::-1])
         old, new = stored[start : len(stored) - end], wanted[start : len(wanted) - end]
         return cls.of(session, start + 1, old, new, **settings)
 
@@ -193,6 +193,6 @@ def _change_currency(session: Session, currency: str) -> None:
     session.tab.plans.update(retired=True)
 
 
-def _alike_at_start(one: Sequence[RoundRecord], other: Sequence[RoundRecord]) -> int:
+def alike_at_start(one: Sequence[object], other: Sequence[object]) -> int:
     pairs = zip(one, other, strict=False)
     return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))

@@ -11,7 +11,6 @@ from django.db import transaction
 from django.utils.translation import gettext
 
 from scoring.base.messages import _
-from scoring.base.names import read_text
 from scoring.base.refusals import Refusal
 from scoring.core.formatting.language import translated
 from scoring.core.formatting.numbers import signed_money
@@ -23,14 +22,14 @@ from scoring.models import Change, Player, Session
 from scoring.models.records import TermsRecord
 from scoring.play.services import corrections
 from scoring.play.services.corrections import Correction
-from scoring.play.services.edits import Edit, check_round_limit, locked_sessions
+from scoring.play.services.edits import Edit, alike_at_start, check_round_limit, locked_sessions
 from scoring.play.services.sessions import create_session
 
 from . import set_aside
 from .cast import Cast
 from .commands import Command, Start, TableCommand
 from .fork import fork_of
-from .merging import NEXT, Choice, Merge, Side
+from .merging import NEXT, Choice, Merge, Pair, Side
 from .night import Night
 from .questions import Clash, Decision, Question
 from .replay import Replay
@@ -69,7 +68,8 @@ class Comparison:
         for command in chain[len(starts) :]:
             self.replay.play(command)
         mine = self.replay.night
-        ledger = ledger or Night.new(**{**mine.settings, **_nothing_played(fork.night)})
+        # A night that the ledger lacks is compared with one in which nothing happened.
+        ledger = ledger or fork.night.with_settings(currency=mine.currency)
         self.players = self.replay.players(ledger.player_ids | mine.player_ids)
         self.is_converted = mine.currency != ledger.currency
         self._device_night = mine
@@ -86,17 +86,17 @@ class Comparison:
             plain = dict.fromkeys(plain, "mine")
         answers = {subject: choice for subject, choice in plain.items() if choice}
         is_news = any(choice != "ledger" for choice in answers.values())
-        is_unsure = not self.fork.is_known or (self.is_converted and is_news)
+        is_unsure = is_news and (self.is_converted or not self.fork.is_known)
         return None if is_unsure or self._refused() or len(answers) < len(plain) else answers
 
     def questions(self) -> list[Question]:
         wording = Wording(self.merge, self.players)
-        asked = list(wording.questions())
-        if self.session is None:
-            asked = (
-                [wording.about_whole_night(_WHOLE_NIGHT)] if self.merge.mine.night.rounds else []
-            )
-        return asked + [about_refusal(one, self.replay.refused[one.key]) for one in self._refused()]
+        refusals = [about_refusal(one, self.replay.refused[one.key]) for one in self._refused()]
+        if self.session:
+            return [*wording.questions(), *refusals]
+        if self.merge.mine.night.settings["roster"]:
+            return [wording.about_whole_night(_WHOLE_NIGHT), *refusals]
+        return refusals
 
     def answers_from(self, decision: Decision, questions: Sequence[Question]) -> Answers | None:
         if (given := decision.answers_to(questions)) is None:
@@ -123,9 +123,8 @@ class Comparison:
                 columns["result"] = totals_in_words(self._result(answers), self.players)
         except Refusal as refusal:
             problem = translated(refusal.message)
-        nothing = (
-            signed_money(0, currency) if (currency := self.merge.ledger.night.currency) else "0"
-        )
+        currency = self.merge.ledger.night.currency
+        nothing = signed_money(0, currency) if currency else "0"
         totals = [
             {"player": self.players[pk].name}
             | {name: column.get(pk, nothing) for name, column in columns.items()}
@@ -149,8 +148,8 @@ class Comparison:
         )
 
     def _result(self, answers: Answers) -> Night:
-        if self.session is None and answers[NEXT] == "ledger":
-            return self.merge.ledger.night
+        if self.session is None:
+            return self._device_night if answers[NEXT] == "mine" else self.merge.ledger.night
         result = self.merge.result(answers)
         check_round_limit(len(result.rounds) - (not result.has_ended))
         if self.is_converted:
@@ -194,15 +193,7 @@ class Comparison:
     def _fates(self, answers: Answers) -> dict[str, Change.Kind]:
         """What became of each command, for the log, by its key."""
         merge = self.merge
-        of_rounds = {
-            pair.mine.number: Kind.MERGED_TAP
-            if answers[pair.key] != "ledger"
-            else Kind.COUNTED_ONCE
-            if pair.ledger and {*pair.mine.facts} <= {*pair.ledger.facts}
-            else Kind.DISCARDED
-            for pair in merge.pairs
-            if pair.mine
-        }
+        of_rounds = {one.mine.number: _fate(one, answers) for one in merge.pairs if one.mine}
         is_turned_down = answers[NEXT] == "ledger" and merge.plain_next != "ledger"
         is_all_turned_down = set(answers.values()) == {"ledger"} and not self.plain_answers()
 
@@ -217,8 +208,12 @@ class Comparison:
         return {command.key: fate(command) for command in self.chain}
 
 
-def _nothing_played(night: Night) -> dict[str, object]:
-    return {"ended_at": night.settings["ended_at"], "roster": []}
+def _fate(pair: Pair, answers: Answers) -> Change.Kind:
+    """Of the taps that made the device's round."""
+    if answers[pair.key] != "ledger":
+        return Kind.MERGED_TAP
+    is_in_ledger = pair.ledger and pair.mine and {*pair.mine.facts} <= {*pair.ledger.facts}
+    return Kind.COUNTED_ONCE if is_in_ledger else Kind.DISCARDED
 
 
 def _in_currency_of(ledger: Night, night: Night) -> Night:
@@ -236,14 +231,17 @@ def _in_currency_of(ledger: Night, night: Night) -> Night:
 
 def _edit(write: Write, session: Session, night: Night) -> Session:
     """As one step, which Undo takes back whole."""
-    edit = Edit.between(session, read_rounds(session), night.rounds, **night.settings)
+    stored = read_rounds(session)
+    # Each side's last round is in the edit, since it counts otherwise once it is over.
+    start = alike_at_start(stored[:-1], night.rounds[:-1])
+    edit = Edit.of(session, start + 1, stored[start:], night.rounds[start:], **night.settings)
     merge = Correction(Kind.MERGE_ROUNDS, edit, {})
     corrections.correct(write=write, session_id=session.pk, describe=lambda _locked: merge)
     return session
 
 
 def _create(write: Write, uid: str, night: Night) -> Session:
-    settings = {**night.settings, "name": read_text(night.settings["name"])}
+    settings = dict(night.settings)
     roster = Player.objects.in_bulk(order := settings.pop("roster"))
     session = create_session([roster[pk] for pk in order], night.rounds, uid=uid, **settings)
     log_change(write, Kind.START, session=session, details={"dealer": ""})

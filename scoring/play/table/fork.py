@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from scoring.base.names import harmless
 from scoring.core.players import merged_players
 from scoring.models import Change, Session
 from scoring.play.services.edits import Edit
@@ -58,8 +59,8 @@ def _edits_of(changes: Iterable[Change]) -> dict[str, Edit]:
 
 def _nothing_yet(command: Command) -> Night:
     table, at = command.table, command.write("").at
-    settings = {"name": table.name, "currency": table.currency, "opening_terms": table.terms.record}
-    return Night.new(started_at=at, ended_at=at, **settings)
+    settings = {"currency": table.currency, "opening_terms": table.terms.record}
+    return Night.new(name=harmless(table.name), started_at=at, ended_at=at, **settings)
 
 
 def _before(command: Command, ledger: Night) -> Night:

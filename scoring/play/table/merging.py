@@ -7,9 +7,11 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import Any, Literal
 
+from scoring.base import limits
 from scoring.games.registry import game_of
 from scoring.games.seating import new_round
 from scoring.models.records import RoundRecord
+from scoring.play.services.edits import alike_at_start
 from scoring.play.services.open_round import NOTHING_WAITING, following_round
 
 from .night import Night
@@ -121,7 +123,7 @@ class Merge:
 
     def __init__(self, base: Side, ledger: Side, mine: Side) -> None:
         self.base, self.ledger, self.mine = base, ledger, mine
-        self._agreed = _agreed_at_start(ledger.rounds, mine.rounds)
+        self._agreed = alike_at_start(ledger.rounds, mine.rounds)
         aligned = list(_aligned(ledger.rounds[self._agreed :], mine.rounds[self._agreed :]))
         #: The rounds from the first that differs.
         self.pairs = self._judged(aligned)
@@ -198,13 +200,15 @@ class Merge:
             settings["opening_terms"] = night.rounds[0].terms
         if answers[VOIDED] == "mine":
             settings["voided"] = False
-        arrivals = night.player_ids
+        present = self.mine.night.settings["roster"]
+        seated = night.player_ids
+        roster = dict.fromkeys([*settings["roster"], *(pk for pk in present if pk in seated)])
         if all(answers[key] != "ledger" for key in self._my_keys()):
             settings |= self._my_settings()
-            arrivals |= {*self.mine.night.settings["roster"]} - self.base.night.player_ids
-        newcomers = [pk for pk in self.mine.night.settings["roster"] if pk in arrivals]
-        settings["roster"] = list(dict.fromkeys([*settings["roster"], *newcomers]))
-        return Night(settings, night.rounds)
+            benched = {*present} - self.base.night.player_ids - roster.keys()
+            room = max(limits.PLAYERS_IN_SESSION - len(roster), 0)
+            roster |= dict.fromkeys(sorted(benched, key=present.index)[:room])
+        return Night(settings | {"roster": list(roster)}, night.rounds)
 
     def _my_settings(self) -> dict[str, Any]:
         """Those that only the device changed, which it does by undoing a correction."""
@@ -278,11 +282,6 @@ class Merge:
         rounds = kept + put_off
         # A round that is still being played stays the last, so that it can go on.
         return sorted(rounds, key=lambda one: one.is_open)
-
-
-def _agreed_at_start(ledger: Sequence[Played], mine: Sequence[Played]) -> int:
-    differing = (n for n, pair in enumerate(zip(ledger, mine, strict=False)) if pair[0] != pair[1])
-    return next(differing, min(len(ledger), len(mine)))
 
 
 def _aligned(

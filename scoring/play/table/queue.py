@@ -250,15 +250,16 @@ class _Arrival:
         commands = self._to_run()
         comparison = Comparison(chain_from(commands[commands.index(stuck) :]))
         self.head, problem = comparison.head, ""
-        if (plain := comparison.plain_answers()) and not (
-            problem := self._store(comparison, plain)
-        ):
-            return None
+        if plain := comparison.plain_answers():
+            problem = self._store(comparison, plain)
+            if not problem:
+                return None
         questions, decision = comparison.questions(), self._take_decision()
         answers = comparison.answers_from(decision, questions) if decision else None
-        is_decided = decision and not decision.is_preview
-        if answers and is_decided and not (problem := self._store(comparison, answers)):
-            return None
+        if decision and answers and not decision.is_preview:
+            problem = self._store(comparison, answers)
+            if not problem:
+                return None
         return comparison.clash(questions, answers, problem)
 
     def _store(self, comparison: Comparison, answers: Mapping[str, Choice]) -> str:
