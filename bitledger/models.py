@@ -86,7 +86,8 @@ class Circle(models.Model):
 
     slug = models.CharField(primary_key=True, max_length=8)
     started_at = models.DateTimeField()
-    #: A digest of a stranger's network address, kept for a day.
+    #: Digests, kept for a day: of the request that started it, and of a stranger's network address.
+    started_by = models.CharField(max_length=64, blank=True)
     started_from = models.CharField(max_length=64, blank=True)
     #: False while its ledger is being created or erased.
     is_ready = models.BooleanField(default=False)

@@ -4,6 +4,7 @@ import shutil
 import hypothesis
 import pytest
 from django.conf import settings
+from django.db import connections
 from django.test import Client
 from django.utils import translation
 
@@ -42,6 +43,9 @@ def pytest_collection_modifyitems(items):
 def django_db_setup(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock():
         directory.prepare()
+    yield
+    with django_db_blocker.unblock():
+        connections.close_all()  # On PostgreSQL, the list is in the database that is to be dropped.
 
 
 @pytest.fixture(autouse=True)

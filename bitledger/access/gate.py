@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import timezone
 
 from bitledger import errors
-from bitledger.circles.forms import StartForm
+from bitledger.circles.forms import NameForm
 from bitledger.circles.start_views import first_page
 from bitledger.delivery import Handler
 from bitledger.models import Device
@@ -65,7 +65,7 @@ class Gate:
 
 def _meet_stranger(request: HttpRequest) -> HttpResponse:
     if settings.ANYONE_STARTS_CIRCLES and request.path == "/" and request.method in ("GET", "HEAD"):
-        return errors.not_paired(first_page(request, StartForm(), status=200))
+        return errors.not_paired(first_page(request, NameForm(), status=200))
     return pairing_page(request, status=403)
 
 

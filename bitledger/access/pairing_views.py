@@ -34,10 +34,25 @@ def pair(request: HttpRequest) -> HttpResponse:
         typed = request.POST.get("code", "")
         if path := _path_meant_by(typed):
             return redirect(path)
+        if _is_fully_paired(request):
+            return _look_elsewhere(request, typed)
         return _redeem(request, typed, shown_again=typed[:_LONGEST_TYPED])
     if _is_fully_paired(request) and "another" not in request.GET:
         return redirect("home")
     return pairing_page(request, status=200)
+
+
+def _look_elsewhere(request: HttpRequest, typed: str) -> HttpResponse:
+    """This browser is in this circle already, so a short code can only be the host's."""
+    code = codes.plain(typed)
+    if code.isascii() and len(code) == codes.LENGTH:
+        return redirect(f"{addresses.prefix_of(addresses.HOST)}pair/{code}")
+    return _wrong_code(request, typed[:_LONGEST_TYPED])
+
+
+def _wrong_code(request: HttpRequest, shown_again: str) -> HttpResponse:
+    error = _("That code is wrong, or is too old. Check it, or ask for a new one.")
+    return pairing_page(request, status=403, error=error, typed=shown_again)
 
 
 def _path_meant_by(typed: str) -> str:
@@ -92,8 +107,7 @@ def _redeem(request: HttpRequest, code: str, *, shown_again: str = "") -> HttpRe
             user_agent=request.headers.get("User-Agent", ""),
         )
     except codes.WrongCode:
-        error = _("That code is wrong, or is too old. Check it, or ask for a new one.")
-        return pairing_page(request, status=403, error=error, typed=shown_again)
+        return _wrong_code(request, shown_again)
     except codes.TooManyGuesses:
         error = _("Too many wrong codes were tried. Wait 5 minutes, then try again.")
         response = pairing_page(request, status=429, error=error, typed=shown_again)

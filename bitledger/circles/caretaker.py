@@ -51,13 +51,13 @@ def upgrade_all() -> None:
 
 def tidy() -> None:
     now = timezone.now()
-    long_ago = now - services.GRACE
-    never_finished = Q(is_ready=False, started_at__lt=now - timedelta(days=1))
+    long_ago, yesterday = now - services.GRACE, now - timedelta(days=1)
+    never_finished = Q(is_ready=False, started_at__lt=yesterday)
     _for_each(Circle.objects.filter(Q(deleted_at__lt=long_ago) | never_finished), services.erase)
     _for_each(Circle.objects.open().filter(never_lapses=False, started_at__lt=long_ago), _lapse)
     Invitation.objects.filter(expires_at__lt=now).delete()
-    counted = Circle.objects.exclude(started_from="")
-    counted.filter(started_at__lt=now - timedelta(days=1)).update(started_from="")
+    traceable = Circle.objects.exclude(started_by="").filter(started_at__lt=yesterday)
+    traceable.update(started_by="", started_from="")
     uploads.forget_expired()
     if Circle.objects.exists():
         copies.keep_daily_copy_of_directory()

@@ -6,7 +6,6 @@ from django.utils.translation import gettext_lazy as _
 from scoring.base import limits
 from scoring.base.names import name_key
 from scoring.core.forms import Form, TextField
-from scoring.core.writes import new_key
 
 
 class NameField(TextField):
@@ -17,14 +16,6 @@ class NameField(TextField):
 
 class NameForm(Form):
     name = NameField(label=_("What do you call your group?"), limit=limits.NAME_LENGTH)
-
-
-class StartForm(NameForm):
-    #: With the name, it tells a second tap from a second group.
-    key = forms.RegexField(r"^[0-9a-f]{32}$", widget=forms.HiddenInput, required=False)
-
-    def clean_key(self) -> str:
-        return str(self.cleaned_data["key"] or new_key())
 
 
 class DeleteForm(Form):

@@ -7,8 +7,9 @@ from ipaddress import IPv6Address, ip_address, ip_network
 
 from django.conf import settings
 from django.db import connections, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
+from django.utils.crypto import get_random_string, salted_hmac
 
 from bitledger.access.codes import ALPHABET
 from bitledger.environment import DIRECTORY
@@ -23,14 +24,17 @@ from .stores import store
 #: How long a deleted circle is kept, an empty one stays open, and an invitation waits.
 GRACE = timedelta(days=30)
 #: For this long, the same request again is a second tap or a retry, and gets the same circle.
-_REPEAT_WINDOW = timedelta(minutes=15)
+_REPEAT_WINDOW = timedelta(hours=1)
 _USED_INVITATION = _("This invitation has been used, or is too old. Ask for a new one.")
 
 
-def start(name: str, *, key: str = "", address: str = "", invitation: str = "") -> str:
-    """Gives the new circle's slug. `address` is that of a stranger, whose circles are counted."""
-    slug = _slug_for(f"{key or secrets.token_hex()} {name}")
-    circle = _reserve(slug, address, invitation)
+def start(name: str, *, browser: str = "", address: str = "", invitation: str = "") -> str:
+    """Gives the new circle's slug.
+
+    `browser` is a secret of whoever asks. `address` is a stranger's, whose circles are counted.
+    """
+    circle = _reserve(name, browser or secrets.token_hex(), address, invitation)
+    slug = circle.slug
     try:
         with entered(slug):
             store().create()
@@ -43,23 +47,24 @@ def start(name: str, *, key: str = "", address: str = "", invitation: str = "") 
     return slug
 
 
-def _slug_for(secret: str) -> str:
-    digest = salted_hmac("circle", secret, algorithm="sha256").digest()
-    return "".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:SLUG_LENGTH]).lower()
+def _recently_started(browser: str, about: str) -> QuerySet[Circle]:
+    return Circle.objects.filter(
+        started_by=_digest(f"{browser} {about}"),
+        started_at__gt=timezone.now() - _REPEAT_WINDOW,
+        deleted_at=None,
+    )
 
 
 @transaction.atomic(using=DIRECTORY)
-def _reserve(slug: str, address: str, invitation: str) -> Circle:
+def _reserve(name: str, browser: str, address: str, invitation: str) -> Circle:
     if connections[DIRECTORY].vendor == "postgresql":
         with connections[DIRECTORY].cursor() as cursor:
             cursor.execute("LOCK bitledger_circle IN EXCLUSIVE MODE")
     now = timezone.now()
-    if first := Circle.objects.filter(slug=slug).first():
-        if first.deleted_at or now - first.started_at > _REPEAT_WINDOW:
-            raise Refusal(_("This group was started before. Tap Start again for another."))
+    if first := _recently_started(browser, invitation or name).first():
         return first
     if invitation:
-        check_invitation(invitation)
+        check_invitation(invitation, browser)
     if Circle.objects.count() >= settings.MOST_CIRCLES:
         raise Refusal(_("This server has no room for another group. Tell whoever runs it."))
     starter = address and _digest_of_address(address)
@@ -71,7 +76,12 @@ def _reserve(slug: str, address: str, invitation: str) -> Circle:
                 "Try again tomorrow, or on another network."
             )
         )
-    circle = Circle.objects.create(slug=slug, started_at=now, started_from=starter)
+    circle = Circle.objects.create(
+        slug=get_random_string(SLUG_LENGTH, ALPHABET.lower()),
+        started_at=now,
+        started_by=_digest(f"{browser} {invitation or name}"),
+        started_from=starter,
+    )
     if invitation:
         Invitation.objects.filter(digest=_digest(invitation)).update(circle=circle)
     return circle
@@ -94,9 +104,9 @@ def invite() -> str:
     return token
 
 
-def check_invitation(token: str) -> None:
+def check_invitation(token: str, browser: str) -> None:
     live = Invitation.objects.filter(circle=None, expires_at__gt=timezone.now())
-    if not live.filter(digest=_digest(token)).exists():
+    if not (live.filter(digest=_digest(token)) or _recently_started(browser, token)):
         raise Refusal(_USED_INVITATION)
 
 
@@ -109,7 +119,13 @@ def delete(slug: str) -> None:
 
 
 def bring_back(slug: str) -> None:
-    Circle.objects.filter(slug=slug).update(deleted_at=None, never_lapses=True)
+    """Also one that the list has lost, by damage or by going back to a copy."""
+    kept = {"deleted_at": None, "never_lapses": True, "is_ready": True}
+    Circle.objects.update_or_create(kept, kept | {"started_at": timezone.now()}, slug=slug)
+
+
+def unlisted_slugs() -> set[str]:
+    return store().stored_slugs() - set(Circle.objects.values_list("slug", flat=True))
 
 
 def erase(circle: Circle) -> None:

@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
@@ -12,12 +13,11 @@ from scoring.base.refusals import Refusal
 from scoring.core.formatting.language import translated
 from scoring.core.http.access import Role, public
 from scoring.core.http.responses import posted
-from scoring.core.writes import new_key
 
 from . import services
 from .addresses import current_slug
 from .entering import entered
-from .forms import StartForm
+from .forms import NameForm
 
 #: Each seat's name, colour and total, for the picture of a table.
 _SAMPLE = [("Dara", 0, "+9"), ("Mei", 2, "+5"), ("Sophea", 1, "−2"), ("Vuthy", 3, "−12")]
@@ -31,30 +31,34 @@ def start(request: HttpRequest, invitation: str = "") -> HttpResponse:
     is_host = devices.role_of(request.device) == Role.SCOREKEEPER  # type: ignore[attr-defined]
     if not (invitation or is_host or settings.ANYONE_STARTS_CIRCLES):
         return first_page(request, None, status=403)
-    form = StartForm(posted(request))
+    # The CSRF cookie's secret stays the same through a second tap, Back and a lost reply.
+    get_token(request)
+    browser = request.META["CSRF_COOKIE"]
+    form = NameForm(posted(request))
     if form.is_valid():
         address = "" if invitation or is_host else request.META.get("REMOTE_ADDR", "")
         try:
-            slug = services.start(**form.cleaned_data, address=address, invitation=invitation)
+            slug = services.start(
+                form.cleaned_data["name"], browser=browser, address=address, invitation=invitation
+            )
         except Refusal as refusal:
             form.add_error(None, translated(refusal.message))
         else:
-            return _welcome(request, slug, form.cleaned_data["key"])
+            return _welcome(request, slug, browser)
     if invitation and not form.is_bound:
         try:
-            services.check_invitation(invitation)
+            services.check_invitation(invitation, browser)
         except Refusal as refusal:
             return first_page(request, None, status=403, problem=translated(refusal.message))
     return first_page(request, form, status=422 if form.is_bound else 200)
 
 
 def first_page(
-    request: HttpRequest, form: StartForm | None, *, status: int, problem: str = ""
+    request: HttpRequest, form: NameForm | None, *, status: int, problem: str = ""
 ) -> HttpResponse:
     """With no form, for someone who may not start a circle."""
     context = {
         "form": form,
-        "key": new_key(),
         "action": reverse("start-circle") if request.path == "/" else request.path,
         "problem": problem,
         "sample": _SAMPLE,
@@ -62,9 +66,9 @@ def first_page(
     return render(request, "circles/first_page.html", context, status=status)
 
 
-def _welcome(request: HttpRequest, slug: str, key: str) -> HttpResponse:
+def _welcome(request: HttpRequest, slug: str, browser: str) -> HttpResponse:
     """A second tap gets the same device and the same spare key as the first."""
-    secret = salted_hmac("first device", f"{slug} {key}", algorithm="sha256").hexdigest()
+    secret = salted_hmac("first device", f"{slug} {browser}", algorithm="sha256").hexdigest()
     with entered(slug):
         device, _ = devices.admit(user_agent=request.headers.get("User-Agent", ""), secret=secret)
         spare_keys.replace(secret, replaces="")

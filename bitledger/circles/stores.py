@@ -1,6 +1,6 @@
 """Where circles' ledgers are kept: a file each on SQLite, and a schema each on PostgreSQL.
 
-Every method works on the circle that the thread has entered.
+A method about one circle works on the one that the thread has entered.
 """
 
 import shutil
@@ -10,7 +10,9 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.conf import settings
+from django.core.management import call_command
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.utils import load_backend
 
@@ -41,6 +43,10 @@ class Store:
 
     def size(self) -> int:
         """In bytes, with what the open transaction has added."""
+        raise NotImplementedError
+
+    def stored_slugs(self) -> set[str]:
+        """Of every circle that has a ledger, whatever the list of circles says."""
         raise NotImplementedError
 
     def erase(self) -> None:
@@ -103,6 +109,10 @@ class Files(Store):
             )
             return int(cursor.fetchone()[0])
 
+    def stored_slugs(self) -> set[str]:
+        ledgers = settings.DATA_FOLDER.glob(f"c/*/{environment.LEDGER_FILE}")
+        return {file.parent.name for file in ledgers}
+
     def erase(self) -> None:
         # An open file would keep its room on the disk, and Windows would not delete it.
         connection.close()
@@ -116,6 +126,11 @@ class Files(Store):
 class Schemas(Store):
     """A connection sees one schema alone, so a table that is missing there is never the host's."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        #: Running these again takes a fraction of the time that working them out does.
+        self._empty_ledger: list[tuple[str, Any]] = []
+
     def borrow(self) -> BaseDatabaseWrapper:
         borrowed = self._idle_or_new()
         options = environment.in_schema(connections.settings[DEFAULT_DB_ALIAS], self._schema())
@@ -127,17 +142,30 @@ class Schemas(Store):
         return borrowed
 
     def create(self) -> None:
-        with upgrades.one_at_a_time(), connection.cursor() as cursor:
-            cursor.execute(f"CREATE SCHEMA IF NOT EXISTS {self._schema()}")
-        upgrades.upgrade()
+        with upgrades.one_at_a_time(), transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SELECT to_regnamespace(%s)", [self._schema()])
+            if cursor.fetchone()[0]:
+                return
+            cursor.execute(f"CREATE SCHEMA {self._schema()}")
+            for statement in self._empty_ledger:
+                cursor.execute(*statement)
+            if not self._empty_ledger:
+                self._empty_ledger = _writes_of_the_migrations()
 
     def size(self) -> int:
         with connection.cursor() as cursor:
             cursor.execute(
-                "SELECT SUM(pg_total_relation_size(to_regclass(name))) FROM unnest(%s) AS name",
+                "SELECT SUM(pg_total_relation_size(to_regclass(name)))"
+                " FROM unnest(%s::text[]) AS name",
                 [list(connection.introspection.django_table_names())],
             )
             return int(cursor.fetchone()[0] or 0)
+
+    def stored_slugs(self) -> set[str]:
+        prefix = environment.schema_of("")
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT nspname FROM pg_namespace WHERE nspname ^@ %s", [prefix])
+            return {name.removeprefix(prefix) for (name,) in cursor.fetchall()}
 
     def erase(self) -> None:
         with connection.cursor() as cursor:
@@ -146,6 +174,20 @@ class Schemas(Store):
 
     def _schema(self) -> str:
         return environment.schema_of(current_slug())
+
+
+def _writes_of_the_migrations() -> list[tuple[str, Any]]:
+    """Runs them, and gives each statement that changed something, with its parameters."""
+    writes = []
+
+    def note(execute: Any, sql: str, parameters: Any, *more: Any) -> Any:
+        if not sql.lstrip().startswith("SELECT"):
+            writes.append((sql, parameters))
+        return execute(sql, parameters, *more)
+
+    with connection.execute_wrapper(note):
+        call_command("migrate", verbosity=0, interactive=False)
+    return writes
 
 
 @cache

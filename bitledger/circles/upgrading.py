@@ -5,6 +5,7 @@ import time
 from threading import BoundedSemaphore
 
 from bitledger.database import file, upgrades
+from bitledger.models import Device
 
 from .addresses import current_slug
 
@@ -28,6 +29,7 @@ def make_current() -> None:
         return
     file.follow()
     if not upgrades.is_current():
+        Device.objects.exists()  # A ledger that was emptied is damaged, and not to be made anew.
         _upgrade(slug)
     _known_current.add(slug)
 

@@ -7,10 +7,12 @@ from contextlib import contextmanager
 
 from django.core.management import CommandError
 from django.db import Error as DatabaseError
+from django.db import connections
 
 from bitledger.circles import directory
 from bitledger.circles.entering import entered
-from bitledger.database import failures, upgrades
+from bitledger.database import copies, failures, upgrades
+from bitledger.environment import DIRECTORY
 from bitledger.models import Circle
 
 _TAKEN_BY = ("pair", "import", "export", "backup", "restore", "verify")
@@ -29,7 +31,7 @@ def prepared(command: str, slug: str | None) -> Iterator[None]:
         _prepare_all() if command in _FOR_EVERY_CIRCLE else upgrades.prepare()
         yield
         return
-    directory.prepare()
+    _prepare_directory()
     circle = find_circle(slug)
     if circle.deleted_at:
         raise CommandError(
@@ -57,9 +59,21 @@ def _prepare_all() -> None:
     try:
         upgrades.prepare()
     except DatabaseError as error:
-        directory.prepare()
+        _prepare_directory()
         if not Circle.objects.open().exists():
             raise
         print(f"The host's own circle cannot be used. {failures.cause_of(error)}", file=sys.stderr)
     else:
+        _prepare_directory()
+
+
+def _prepare_directory() -> None:
+    try:
         directory.prepare()
+    except DatabaseError as error:
+        if not (copies.database_file() and failures.cause_of(error) == failures.DAMAGED):
+            raise
+        raise CommandError(
+            "The list of circles is damaged, but no ledger is. Move this file away, then see "
+            f"`bitledger circles list`: {connections[DIRECTORY].settings_dict['NAME']}"
+        ) from error

@@ -107,6 +107,13 @@ def test_any_pairing_page_takes_a_circles_code_or_its_pasted_key(organiser, othe
     assert is_paired(phone, organiser.root)
 
 
+def test_a_paired_phone_hears_of_a_wrong_code_and_can_join_the_hosts_circle(organiser, client):
+    code, door = client.post("/devices/code/").context["code"], f"{organiser.root}pair"
+    assert "That code is wrong" in organiser.client.post(door, {"code": code[:-1]}).text
+    organiser.client.post(door, {"code": code}, follow=True)
+    assert is_paired(organiser.client, "/")
+
+
 def test_a_pasted_link_never_leads_off_this_server(stranger):
     assert stranger.post("/pair", {"code": "https://example.org/key/abc"}).url == "/key/abc"
 

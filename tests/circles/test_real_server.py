@@ -125,6 +125,18 @@ def test_the_server_starts_with_the_hosts_ledger_and_a_circles_damaged(host):
         assert "damaged" in Visitor(process.origin).get(damaged).text
 
 
+@on_sqlite
+def test_a_damaged_list_is_named_and_its_circles_are_taken_back(host):
+    slug = slug_in(host.add("Friday"))
+    (listed := host.home / "circles.sqlite3").write_bytes(b"not a database" * 1000)
+    assert f"{listed}\n" in host.attempt("serve").stderr
+    listed.unlink()
+    assert f"not listed: bitledger circles restore {slug}" in host.run("circles", "list")
+    host.run("circles", "restore", slug)
+    assert host.run("circles", "list").startswith(f"{slug}\tFriday\t")
+    host.run("verify", "--circle", slug)
+
+
 class Uploader:
     """Sends a request's headers, and then as much of its body as it is told to."""
 

@@ -1,11 +1,14 @@
+from copy import deepcopy
 from io import BytesIO
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.test import Client
 
 from bitledger.circles import services, stores
 from bitledger.circles.entering import entered
+from bitledger.database import upgrades
 from bitledger.models import Circle, Device, Profile
 from scoring.exchange.backup.restoring import restore
 from scoring.models import Player, Session
@@ -13,8 +16,6 @@ from tests import factories
 from tests.exchange.ledgers import start_afresh
 
 from .ways import scorekeeper_of, slug_in, start
-
-KEY = "0123456789abcdef" * 2
 
 
 def test_on_an_open_server_a_stranger_is_at_new_table_after_one_form(open_server, stranger):
@@ -25,7 +26,9 @@ def test_on_an_open_server_a_stranger_is_at_new_table_after_one_form(open_server
     page = stranger.get(reply.url).text
     assert 'data-opens="new"' in page
     assert 'data-name="ក្រុមថ្ងៃសុក្រ &lt;b&gt;"' in page
-    assert [cookie["path"] for cookie in reply.cookies.values()] == [f"/c/{slug}/"]
+    assert [one["path"] for name, one in reply.cookies.items() if "device" in name] == [
+        f"/c/{slug}/"
+    ]
     assert stranger.get("/balances/").status_code == 403
 
 
@@ -65,16 +68,25 @@ def test_a_start_that_fails_leaves_nothing_and_the_invitation_unspent(stranger, 
     assert start(stranger, path=path).status_code == 302
 
 
-def test_a_second_tap_gets_the_same_circle_device_and_spare_key(wait):
-    path, first, second = f"/start/{services.invite()}", Client(), Client()
-    slug = slug_in(start(first, path=path, key=KEY).url)
-    shown = first.get(f"/c/{slug}/group/spare-key/").context["link"]
-    assert slug_in(start(second, path=path, key=KEY).url) == slug
-    assert second.get(f"/c/{slug}/group/spare-key/").context["link"] == shown != ""
+def test_after_a_lost_reply_the_invitation_gives_the_same_circle_device_and_key(stranger, wait):
+    path = f"/start/{services.invite()}"
+    stranger.get(path)
+    before = deepcopy(stranger.cookies)
+    slug = slug_in(start(stranger, path=path).url)
+    shown = stranger.get(f"/c/{slug}/group/spare-key/").context["link"]
+    stranger.cookies = before
+    assert stranger.get(path).status_code == 200
+    assert slug_in(start(stranger, "Typed otherwise", path).url) == slug
+    assert stranger.get(f"/c/{slug}/group/spare-key/").context["link"] == shown != ""
     with entered(slug):
         assert Device.objects.count() == 1
-    wait(minutes=16)
-    assert "started before" in start(Client(), path=path, key=KEY).text
+    wait(minutes=61)
+    assert "has been used" in start(stranger, path=path).text
+
+
+def test_the_same_name_again_is_the_same_circle_only_for_that_browser(open_server, stranger):
+    first, again, anothers = (start(one).url for one in (stranger, stranger, Client()))
+    assert first == again != anothers
 
 
 @pytest.mark.parametrize(
@@ -107,6 +119,25 @@ def test_strangers_are_limited_for_each_network_for_a_day(open_server, settings,
 def test_a_full_server_says_so(client, settings, slug):
     settings.MOST_CIRCLES = 1
     assert "no room for another group" in start(client).text
+
+
+def test_every_new_circle_has_the_same_tables_as_the_first_that_was_migrated(monkeypatch):
+    def described(slug):
+        with entered(slug), connection.cursor() as cursor:
+            assert upgrades.is_current()
+            look = connection.introspection
+            return {
+                table: (
+                    look.get_table_description(cursor, table),
+                    look.get_constraints(cursor, table),
+                )
+                for table in look.table_names()
+            }
+
+    monkeypatch.setattr(stores.store(), "_empty_ledger", type(stores.store()._empty_ledger)())
+    migrated, copied = (described(services.start(name)) for name in ("First", "Second"))
+    assert migrated == copied
+    assert len(copied) > 20
 
 
 def test_a_ledger_moves_to_a_circle_and_back(client):

@@ -7,7 +7,8 @@ from django.db import connection
 
 from bitledger.circles import caretaker, upgrading
 from bitledger.circles.entering import entered
-from bitledger.database import upgrades
+from bitledger.circles.stores import store
+from bitledger.database import copies, upgrades
 from scoring.core.identity import ledger_folder
 from scoring.models import Session
 from tests import factories
@@ -104,6 +105,19 @@ def test_a_damaged_circle_never_shows_the_hosts_rows_and_does_not_lapse(client, 
     caretaker.tidy()
     sql(slug, "ALTER TABLE lost RENAME TO scoring_player")
     assert damaged.get(f"/c/{slug}/players/").status_code == 200
+
+
+def test_a_ledger_that_was_emptied_is_damaged_and_is_not_made_anew(slug, wait):
+    client = scorekeeper_of(slug)
+    with entered(slug):
+        if file := copies.database_file():
+            file.write_bytes(b"")
+        else:
+            store().erase()
+    wait(days=31)
+    for _ in range(2):
+        assert "damaged" in client.get(f"/c/{slug}/players/").text
+        caretaker.tidy()
 
 
 def test_each_circle_has_its_daily_copies(slug, other, wait):

@@ -190,7 +190,7 @@ class Scene:
             "pair": {"code": "WRONG"},
             "circle": {"name": "Friday friends"},
             "spare-key": {"about": ""},
-            "start-circle": {"name": "Friday friends", "key": "0" * 32},
-            "start-invited": {"name": "Friday friends", "key": "0" * 32},
+            "start-circle": {"name": "Friday friends"},
+            "start-invited": {"name": "Friday friends"},
             "device-rename": {"name": "Phone"},
         }

@@ -6,6 +6,7 @@ from django.core.management import CommandError
 from django.db import Error as DatabaseError
 from django.db.models import Max
 from django.urls import reverse
+from django.utils import timezone
 
 from bitledger.access import codes, hosts, terminal
 from bitledger.circles import services
@@ -44,7 +45,7 @@ class Command(base.Command):
             case "remove":
                 self.remove(find_circle(options["slug"]))
             case "restore":
-                self.restore(find_circle(options["slug"]))
+                self.restore(options["slug"])
 
     def add(self, name: str) -> None:
         origins = hosts.last_origins()
@@ -60,6 +61,9 @@ class Command(base.Command):
             if circle.deleted_at:
                 cells.append(f"deleted, kept until {_day(circle.deleted_at + services.GRACE)}")
             self.stdout.write("\t".join(cells))
+        for slug in sorted(services.unlisted_slugs()):
+            cells = [slug, *_described(Circle(slug, timezone.now()))]
+            self.stdout.write("\t".join([*cells, f"not listed: bitledger circles restore {slug}"]))
 
     def invite(self) -> None:
         self.say("This link starts one circle. It lapses after 30 days:")
@@ -74,11 +78,14 @@ class Command(base.Command):
             f"this brings it back: bitledger circles restore {circle.slug}"
         )
 
-    def restore(self, circle: Circle) -> None:
-        if not circle.deleted_at:
-            raise CommandError(f"Circle {circle.slug} is not deleted.")
-        services.bring_back(circle.slug)
-        self.say(f"Circle {circle.slug} is back, with its devices and links.")
+    def restore(self, slug: str) -> None:
+        if slug not in services.unlisted_slugs():
+            circle = find_circle(slug)
+            slug = circle.slug
+            if not circle.deleted_at:
+                raise CommandError(f"Circle {slug} is not deleted.")
+        services.bring_back(slug)
+        self.say(f"Circle {slug} is back, with its devices and links.")
 
 
 def _described(circle: Circle) -> list[str]:
