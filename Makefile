@@ -17,7 +17,7 @@ LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 
 # The tests start the program many times, and each start would compile all of it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test sweep webkit check format bench stress messages dev lock clean
+.PHONY: run test sweep webkit check format bench stress pictures messages dev lock clean
 
 run: .venv/run.installed $(BUILT)  ## Serve the app. Options: make run ARGS="--port 8080"
 	@$(BIN)/python -m bitledger serve $(ARGS)
@@ -50,6 +50,9 @@ bench: dev  ## Measure speed over real HTTP.
 
 stress: dev  ## Kill the server, race clients and break the database.
 	$(BIN)/python -m tests.stress $(ARGS)
+
+pictures: dev  ## Retake the pictures in docs/.
+	$(BIN)/python -m tests.pictures
 
 messages: dev  ## Bring the catalogues up to date with the source.
 	$(BIN)/python -m tests.catalogues
