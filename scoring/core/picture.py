@@ -23,8 +23,9 @@ class Row:
     cells: Sequence[str]
     #: Its sign colours the result.
     result: int = 0
-    #: The player's place, which gives the colour of their dot.
-    place: int | None = None
+    #: With an initial, of the player's avatar; without, of a dot.
+    colour: int | None = None
+    initial: str = ""
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,19 @@ class Card:
     #: The address of a picture to put beside the rows, and the words under it.
     image: str = ""
     caption: str = ""
+    #: Whether the image is a QR at one pixel a module, and not a screenshot.
+    is_code: bool = False
+    #: Of the avatar beside the title.
+    colour: int | None = None
+    initial: str = ""
 
 
 @dataclass(frozen=True)
 class Picture:
-    """Drawn from top to bottom in this order. What is empty takes no room."""
+    """Drawn from top to bottom in this order. What is empty takes no room.
+
+    Cards with images go on to further pictures, a few on each.
+    """
 
     title: str
     subtitle: str = ""
@@ -54,6 +63,15 @@ class Picture:
 
     def as_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False)
+
+    def as_text(self) -> str:
+        """Its heading, each row's result, and its notes."""
+        rows = (f"{row.name} {row.cells[-1]}" for row in self.rows)
+        return "\n".join([self.heading, *rows, *self.notes])
+
+    @property
+    def heading(self) -> str:
+        return " · ".join(filter(None, [self.title, self.subtitle]))
 
 
 def as_of_now(zone: ZoneInfo) -> str:

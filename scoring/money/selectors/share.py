@@ -9,6 +9,7 @@ from django.utils.translation import ngettext
 
 from scoring.core.entry_words import session_title
 from scoring.core.formatting.dates import day
+from scoring.core.formatting.looks import colour_of, initial
 from scoring.core.formatting.names import listed
 from scoring.core.formatting.numbers import money, signed_money
 from scoring.core.picture import Card, Picture, Row, as_of_now
@@ -16,10 +17,12 @@ from scoring.core.rounds import terms_used
 from scoring.games.registry import DEFAULT_TERMS
 from scoring.games.terms import game_name, session_stakes
 from scoring.models import Ledger, Player, Session, Tab
+from scoring.money.qr.compact import as_data_address
 
 from .accounts import Account, accounts_of
 from .cards import PlanCard, plan_cards
 from .debts import Debts
+from .qrs import reading_of
 from .results import SessionResults
 from .state import Status, TabState
 from .tabs import Line
@@ -50,47 +53,39 @@ def session_post(results: SessionResults, ledger: Ledger, *, with_money: bool) -
         session_stakes(session) if with_money else "",
     ]
     picture = Picture(session_title(session.pk, session.name), " · ".join(filter(None, about)))
-    notes = [_("This session is voided. Its points and debts do not count.")] * session.voided
-    points = results.points
+    notes = [_("This night is voided. Its points and debts do not count.")] * session.voided
+    points, players = results.points, state.players
     if currency:
-        places = {total.player: total.place for total in results.shown}
         accounts = sorted((one for _total, one in results.rows), key=lambda one: -one.balance)
-        picture = _with_accounts(picture, accounts, currency, places)
+        picture = _with_accounts(picture, accounts, currency)
         rows = [_account_text(one, currency, points[one.player]) for one in accounts]
     else:
         table = [
-            Row(
-                str(one.player),
-                [points[one.player]],
-                one.points * results.totals.in_points,
-                one.place,
-            )
+            _row(one.player, players, [points[one.player]], one.points * results.totals.in_points)
             for one in results.shown
         ]
         picture = replace(picture, headings=[_("Points")], rows=table)
         rows = [f"{player} {figures}".strip() for player, figures in points.items()]
     if not with_money:
-        return _post(picture, rows, notes, [], ledger)
+        return _post(picture, rows, notes, [], players, ledger)
     carried, carried_notes = state.on_running_tab()
     dues = _dues(session.tab, carried or state.plan.unpaid, ledger)
-    return _post(picture, rows, [*notes, *_said_of(state), *carried_notes], dues, ledger)
+    return _post(picture, rows, [*notes, *_said_of(state), *carried_notes], dues, players, ledger)
 
 
 def running_tab_post(
     state: TabState, balances: dict[Player, int], ledger: Ledger, *, with_money: bool
 ) -> Post:
     currency = state.tab.currency
-    picture = Picture(_("Running tab in %(currency)s") % {"currency": currency})
+    picture = Picture(_("Netted nights, in %(currency)s") % {"currency": currency})
     dues = _dues(state.tab, state.plan.unpaid, ledger)
     if not with_money:
-        return _post(
-            picture, [], _said_of(state), [replace(due, amount="") for due in dues], ledger
-        )
+        dues = [replace(due, amount="") for due in dues]
+        return _post(picture, [], _said_of(state), dues, state.players, ledger)
     accounts = list(accounts_of(state, balances).values())
     rows = [_account_text(account, currency) for account in accounts]
-    return _post(
-        _with_accounts(picture, accounts, currency, {}), rows, _said_of(state), dues, ledger
-    )
+    picture = _with_accounts(picture, accounts, currency)
+    return _post(picture, rows, _said_of(state), dues, state.players, ledger)
 
 
 def player_post(debts: Debts, ledger: Ledger) -> Post:
@@ -100,19 +95,24 @@ def player_post(debts: Debts, ledger: Ledger) -> Post:
         for due in _dues(one.tab, [line for line in one.lines if line.due], ledger)
     ]
     picture = Picture(
-        str(debts.player), _("All tabs in %(currency)s") % {"currency": debts.currency}
+        str(debts.player), _("All nights, in %(currency)s") % {"currency": debts.currency}
     )
-    post = _post(picture, [], [debts.headline, *debts.notes], dues, ledger)
-    cards = [_with_sum(theirs, debts.currency) for theirs in _by_payee(dues)]
+    payees = [due.card.line.payee for due in dues]
+    post = _post(picture, [], [debts.headline, *debts.notes], dues, payees, ledger)
+    cards = [_with_sum(theirs, payees, debts.currency) for theirs in _by_payee(dues)]
     return replace(post, picture=replace(post.picture, cards=cards))
 
 
 def _post(
-    picture: Picture, rows: list[str], notes: list[str], dues: list[_Due], ledger: Ledger
+    picture: Picture,
+    rows: list[str],
+    notes: list[str],
+    dues: list[_Due],
+    players: list[Player],
+    ledger: Ledger,
 ) -> Post:
-    heading = " · ".join(filter(None, [picture.title, picture.subtitle]))
-    paragraphs = [[heading, *rows], [*notes, *map(_due_text, dues)]]
-    cards = [_card(theirs) for theirs in _by_payee(dues)]
+    paragraphs = [[picture.heading, *rows], [*notes, *map(_due_text, dues)]]
+    cards = [_card(theirs, players) for theirs in _by_payee(dues)]
     text = "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
     return Post(text, replace(picture, notes=notes, cards=cards, footer=as_of_now(ledger.zone)))
 
@@ -139,20 +139,18 @@ def _account_text(account: Account, currency: str, points: str = "") -> str:
     return f"{name} ({' · '.join(parts)}) → {account.word or balance}"
 
 
-def _with_accounts(
-    picture: Picture, accounts: Sequence[Account], currency: str, places: dict[Player, int]
-) -> Picture:
+def _row(player: Player, among: list[Player], cells: list[str], result: int) -> Row:
+    return Row(player.name, cells, result, colour_of(player, among), initial(player.name))
+
+
+def _with_accounts(picture: Picture, accounts: Sequence[Account], currency: str) -> Picture:
     is_explained = any(account.explanation for account in accounts)
     headings = [heading for heading, _amount in accounts[0].parts] if is_explained else []
-    rows = []
+    rows, players = [], [one.player for one in accounts]
     for one in accounts:
         parts = [signed_money(amount, currency) if amount else "" for _heading, amount in one.parts]
         now = one.word or signed_money(one.balance, currency)
-        rows.append(
-            Row(
-                str(one.player), [*parts[: len(headings)], now], one.balance, places.get(one.player)
-            )
-        )
+        rows.append(_row(one.player, players, [*parts[: len(headings)], now], one.balance))
     return replace(picture, headings=[*headings, _("Now")], rows=rows)
 
 
@@ -181,19 +179,27 @@ def _by_payee(dues: Iterable[_Due]) -> list[list[_Due]]:
     return list(groups.values())
 
 
-def _card(dues: list[_Due]) -> Card:
+def _card(dues: list[_Due], among: list[Player]) -> Card:
     first = dues[0].card
+    payee, reading = first.line.payee, reading_of(first.qr) if first.qr else None
     rows = [
         (" · ".join(filter(None, [due.card.line.payer.name, due.where])), due.amount)
         for due in dues
     ]
-    title = _("Pay %(payee)s") % {"payee": first.line.payee}
-    return Card(title, rows, first.qr_address, _caption(first))
+    return Card(
+        title=_("Pay %(payee)s") % {"payee": payee},
+        rows=rows,
+        image=as_data_address(reading.png) if reading else first.qr_address,
+        caption=_caption(first),
+        is_code=bool(reading),
+        colour=colour_of(payee, among),
+        initial=initial(payee.name),
+    )
 
 
-def _with_sum(dues: list[_Due], currency: str) -> Card:
+def _with_sum(dues: list[_Due], among: list[Player], currency: str) -> Card:
     """What one player owes another for several nights is paid in one go."""
-    card, total = _card(dues), money(sum(due.card.line.due for due in dues), currency)
+    card, total = _card(dues, among), money(sum(due.card.line.due for due in dues), currency)
     return replace(card, rows=[*card.rows, (_("In all"), total)]) if len(dues) > 1 else card
 
 

@@ -1,9 +1,8 @@
 """A text and a picture for a chat."""
 
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from scoring.core.http.lookups import player_or_404, session_or_404
@@ -21,7 +20,8 @@ def share_session(request: HttpRequest, session_id: int) -> HttpResponse:
     session = session_or_404(pk=session_id)
     results = session_results(session, current_plan)
     post = session_post(results, Ledger.load(), with_money="no_money" not in request.GET)
-    return _dialog(request, post, session=session, has_money=session.currency)
+    link_url = reverse("share-watch", args=[session.pk])
+    return _dialog(request, post, link_url, is_night=True, has_money=bool(session.currency))
 
 
 @require_safe
@@ -30,15 +30,24 @@ def share_running_tab(request: HttpRequest, currency: str) -> HttpResponse:
     post = running_tab_post(
         state, balances, Ledger.load(), with_money="no_money" not in request.GET
     )
-    return _dialog(request, post, currency=currency, has_money=True)
+    return _dialog(request, post, reverse("tab-link", args=[currency]), has_money=True)
 
 
 @require_safe
 def share_debts(request: HttpRequest, player_id: int, currency: str) -> HttpResponse:
     player = player_or_404(player_id)
     debts = debts_of(player, currency_or_404(currency), current_plan)
-    return _dialog(request, player_post(debts, Ledger.load()), player=player)
+    link_url = reverse("player-link", args=[player.pk])
+    return _dialog(request, player_post(debts, Ledger.load()), link_url)
 
 
-def _dialog(request: HttpRequest, post: Post, **context: Any) -> HttpResponse:
-    return render(request, "money/share.html", {"post": post, **context})
+def _dialog(
+    request: HttpRequest,
+    post: Post,
+    link_url: str,
+    *,
+    is_night: bool = False,
+    has_money: bool = False,
+) -> HttpResponse:
+    context = {"post": post, "link_url": link_url, "is_night": is_night, "has_money": has_money}
+    return render(request, "money/share.html", context)

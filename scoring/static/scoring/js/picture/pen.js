@@ -2,10 +2,11 @@
 
 /** @typedef {{size: number, bold?: boolean, colour?: string, align?: CanvasTextAlign}} Style */
 
-const PLAYER_COLOURS = 8;
-
-/** @param {string} name A custom property. @param {string} [className] Where it is set. */
-export function colourOf(name, className = "") {
+/**
+ * A picture is on felt, whatever the device's theme.
+ * @param {string} name A custom property. @param {string} className Where it is set.
+ */
+export function colourOf(name, className = "on-felt") {
   const probe = document.body.appendChild(
     Object.assign(document.createElement("i"), { className }),
   );
@@ -14,8 +15,8 @@ export function colourOf(name, className = "") {
   return colour;
 }
 
-/** @param {number} place */
-export const playerColour = (place) => colourOf("--colour", `colour-${place % PLAYER_COLOURS}`);
+/** @param {number} colour */
+export const playerColour = (colour, shade = "--colour") => colourOf(shade, `colour-${colour}`);
 
 export class Pen {
   /** @param {HTMLCanvasElement} canvas */
@@ -31,7 +32,8 @@ export class Pen {
 
   /** A canvas does not wait for a web font. @param {string} text */
   loadFonts(text) {
-    return Promise.all(
+    // With no server, one that was never fetched fails, and the device's own font does instead.
+    return Promise.allSettled(
       [true, false].map((bold) => document.fonts.load(this.font({ size: 20, bold }), text)),
     );
   }
