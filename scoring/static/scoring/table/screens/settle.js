@@ -1,21 +1,28 @@
 // Settling up on the device. If the server answers at once, its own fuller page takes over.
-import { nightOf, paymentsIn, queue } from "../device/store.js";
+import { holdTaps } from "../../js/dialog.js";
+import { qrOf } from "../device/qrs.js";
+import { nightOf, queue } from "../device/store.js";
 import { link, syncNow } from "../device/sync.js";
-import { say } from "../drawing/fill.js";
-import { colourOf, money, nightName, signed, signedMoney, tone } from "../drawing/format.js";
+import { nightName, signed, signedMoney, tone, widthOf } from "../drawing/format.js";
+import { lookOf } from "../drawing/looks.js";
 import { nameOf } from "../night/names.js";
-import { gameOf, moneyOf, pointsOf } from "../night/scoring.js";
-import { settle } from "../night/transfers.js";
-import { on } from "./actions.js";
+import { on, openDialog } from "./actions.js";
 import { enter } from "./entering.js";
 import { currentBoard } from "./pads.js";
+import { aboutNight, currencyWarning, whoPays } from "./post.js";
 import { goTo, hashOf, leaveFor, route } from "./routes.js";
+import "./sending.js";
+import { amountOf, notesOf, settlementOf } from "./settlement.js";
 import { statusValues } from "./status.js";
+
+/** @typedef {import("./settlement.js").Line} Line */
 
 /** After this long the table is reading this page, and it stays. */
 const PATIENCE_MS = 4000;
 /** A touch as soon as this is the second half of a double tap. */
 const BOUNCE_MS = 500;
+/** The letters of a figure, and of a name, that fit where four faces are side by side. */
+const [FIGURE_ROOM, NAME_ROOM] = [7, 12];
 
 let touchedAt = 0;
 for (const type of ["pointerdown", "keydown"]) {
@@ -34,84 +41,95 @@ export async function settleUp() {
   if (url && route().screen === "settle" && !isInUse) leaveFor(url, { replace: true });
 }
 
-/**
- * The plan stays as it was while its lines are paid, and changes only if the balances do.
- * @param {[string, number][]} balances @param {Command[]} payments
- */
-function linesOf(balances, payments) {
-  /** @type {Values[]} */
-  const planned = settle(balances);
-  const lines = planned.map((line) => {
-    const paid = payments.find((one) =>
-      ["payer", "payee", "amount"].every((name) => one[name] === line[name]),
-    );
-    return { ...line, key: paid?.key };
-  });
-  if (lines.filter(({ key }) => key).length === payments.length)
-    return /** @type {Values[]} */ (lines);
-  const left = new Map(balances);
-  for (const { payer, payee, amount } of payments) {
-    left.set(payer, (left.get(payer) ?? 0) + amount).set(payee, (left.get(payee) ?? 0) - amount);
-  }
-  return [...payments, ...settle([...left])];
-}
+/** @param {Line} line @param {Night} night */
+const lineValues = (line, night) => ({
+  ...line,
+  who: whoPays(line, line.key ? "paid" : "pays"),
+  figure: amountOf(line, night),
+  canPay: night.currency && !line.key,
+  faces: [line.payer, line.payee].map((player) => lookOf(player, night)),
+});
 
 /** @returns {Drawing} */
 export function drawSettle() {
-  const { night, tally, terms } = currentBoard();
-  const { currency, roster } = night;
-  const besides = new Map(night.besides);
-  /** @param {string} player */
-  const result = (player) =>
-    currency ? moneyOf(tally.totals, player) : pointsOf(tally.totals, player, gameOf(terms));
-  const everyone = [...new Set([...roster, ...besides.keys()])];
-  /** @type {[string, number][]} */
-  const balances = everyone.map((player) => [
-    player,
-    (night.voided ? 0 : result(player)) + (besides.get(player) ?? 0),
-  ]);
-  /** @type {Values[]} */
-  const lines = linesOf(balances, paymentsIn(queue(night.uid)));
-  const results = roster.map((player) => ({
+  const board = currentBoard();
+  const { night } = board;
+  const settlement = settlementOf(board);
+  const { lines } = settlement;
+  const results = settlement.results.map(({ player, won }) => ({
+    ...lookOf(player, night),
     player: nameOf(player),
-    value: result(player),
-    figure: currency ? signedMoney(result(player), currency) : signed(result(player)),
-    tone: tone(result(player)),
-    colour: colourOf(night, player),
+    // Riel run to many digits, so their sign is left to the transfers.
+    figure: night.currency ? signedMoney(won, night.currency).replace(/\s?៛/, "") : signed(won),
+    tone: tone(won),
   }));
-  const unpaid = lines.filter(({ key }) => !key).length;
-  const whoPays = currency ? "transfers" : "in-points";
-  const nobodyPays = night.is_carried ? "carried" : "nothing-owed";
+  const needsRoom = results.some(
+    ({ player, figure }) => figure.length > FIGURE_ROOM || widthOf(player) > NAME_ROOM,
+  );
+  const paid = lines.filter(({ key }) => key).length;
   return {
-    title: say("settle-up"),
+    title: nightName(night),
     template: "settle-screen",
     values: {
       ...statusValues(night.uid),
       name: nightName(night),
+      about: aboutNight(board),
       tableHash: hashOf("table", night.uid),
-      hasBesides: besides.size > 0 && unpaid > 0,
-      heading: say(unpaid ? whoPays : nobodyPays, { count: lines.length }),
-      results: results.sort((one, other) => other.value - one.value),
-      lines: lines.map(({ payer, payee, amount, key }, place) => ({
+      canOpen: night.currency && lines.length,
+      hasBesides: night.besides.length > 0 && paid < lines.length,
+      notes: notesOf(night, settlement).join(" "),
+      results,
+      room: needsRoom ? "roomy" : "",
+      paid,
+      count: lines.length,
+      lines: lines.map((line, place) => ({
+        ...lineValues(line, night),
         place,
-        canPay: currency && !key,
-        payer,
-        payee,
-        payerName: nameOf(payer),
-        payeeName: nameOf(payee),
-        amount,
-        key,
-        look: key ? "paid" : "",
-        figure: currency
-          ? money(amount, currency)
-          : say("points", { count: amount, points: amount }),
+        look: line.key ? "paid" : "",
+        isInPoints: !night.currency,
       })),
     },
   };
 }
 
+/** The sheet keeps to that transfer, whatever becomes of the plan. @param {Values} data */
+function showTransfer({ payer, payee, amount, key = "" }) {
+  const opened = { payer, payee, amount: Number(amount), key };
+  function values() {
+    const board = currentBoard();
+    const isCurrent = settlementOf(board).lines.some(
+      (line) =>
+        line.payer === payer &&
+        line.payee === payee &&
+        line.amount === opened.amount &&
+        (line.key ?? "") === key,
+    );
+    const isDue = isCurrent && !key;
+    const canUndo = queue().some((command) => command.key === key);
+    const qr = isDue ? qrOf(payee, board.night.currency) : undefined;
+    return {
+      ...lineValues(opened, board.night),
+      payeeName: nameOf(payee),
+      isCurrent,
+      isDue,
+      canUndo,
+      hasLanded: key && !canUndo,
+      image: qr?.image,
+      account: qr?.account.name,
+      warning: currencyWarning(qr),
+      lacksQr: isDue && !qr?.image,
+    };
+  }
+  let shown = JSON.stringify(values());
+  openDialog("transfer-sheet", values, () => {
+    if (JSON.stringify(values()) !== shown) holdTaps();
+    shown = JSON.stringify(values());
+  });
+}
+
 on({
   pay: ({ payer, payee, amount }) => enter({ kind: "pay", payer, payee, amount: Number(amount) }),
   unpay: ({ key }) => enter({ kind: "unpay", target: key }),
+  "show-transfer": showTransfer,
   "settle-up": settleUp,
 });
