@@ -89,10 +89,10 @@ def test_whole_nights_are_kept_with_no_server_and_land_by_themselves(tablet, lap
         expect(seat(page, "Sophea")).to_contain_text("+4,500 ៛ Dealer")
         expect(page.locator(".chart polyline")).to_have_count(4)
         tap(page.locator("#end"))
-        expect(page.locator(".transfer h3")).to_have_text(
+        expect(page.locator(".transfer small")).to_have_text(
             ["Vuthy pays Sophea", "Vuthy pays Mei", "Dara pays Mei"]
         )
-        for button in ("#pay-0", "#pay-1", "#unpay-1", "#pay-2"):
+        for button in ("#pay-0", "#pay-1", "#transfer-1", "#unpay", "#pay-2"):
             tap(page.locator(button))
         expect(page.locator(".transfer.paid")).to_have_count(2)
         tap(page.locator("#back"))

@@ -89,7 +89,7 @@ def test_a_night_is_opened_played_and_settled_with_the_server_stopped(tmp_path):
         tablet.expect("#status", "Kept on this device · 4 taps to send")
         tablet.look("table")
         tablet.tap("#end", "#pay-0")
-        tablet.expect(".transfer.paid h3", "Vuthy pays Sophea")
+        tablet.expect(".transfer.paid small", "Vuthy paid Sophea")
         tablet.look("settle")
 
         laptop.start()

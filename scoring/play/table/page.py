@@ -98,7 +98,7 @@ def start_page_files() -> list[str]:
     folders = ("table/**/*.js", "games/**/*.js", "js/*.js", "vendor/*.js", "css/*", "fonts/*.woff2")
     files = [
         file
-        for folder in (*folders, "icon.svg", "built/*.svg")
+        for folder in (*folders, "js/picture/*", "icon.svg", "built/*.svg")
         for file in root.glob(f"scoring/{folder}")
     ]
     names = sorted(file.relative_to(root).as_posix() for file in files)

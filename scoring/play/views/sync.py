@@ -18,6 +18,7 @@ from scoring.models import Session
 from scoring.play.table.bounds import Items, at_most, read_json
 from scoring.play.table.catalogue import catalogue, held_sessions
 from scoring.play.table.commands import AnyCommand, RoundCommand
+from scoring.play.table.held_qrs import qr_for_device, qrs_by_stamp
 from scoring.play.table.page import edition
 from scoring.play.table.questions import Decision
 from scoring.play.table.queue import MOST_COMMANDS, Receipt, receive
@@ -41,8 +42,13 @@ def sync(request: HttpRequest) -> HttpResponse:
     """A POST brings commands. A GET asks for news of one `night`, or with `all` of everything.
 
     With `uids`, the reply gives players as uids. A released page does not ask, and gets names.
+    A GET with `qr` asks for one of the payment QRs that a reply has listed.
     """
-    return _take_queue(request) if request.method == "POST" else _tell_news(request)
+    if request.method == "POST":
+        return _take_queue(request)
+    if "qr" in request.GET:
+        return saved(JsonResponse({"qr": qr_for_device(request.GET["qr"])}))
+    return _tell_news(request)
 
 
 def _take_queue(request: HttpRequest) -> HttpResponse:
@@ -109,6 +115,7 @@ def _reply(
         "conflicts": [clash.to_json() for clash in receipt.clashes],
         "nights": [night | {"etag": _tagged(night["etag"])} for night in nights],
         "catalogue": held,
+        "qrs": list(qrs_by_stamp()) if by_uid and (nights or held) else None,
         "foreseen": foreseen,
     }
     return saved(JsonResponse(reply, json_dumps_params={"separators": (",", ":")}))

@@ -267,6 +267,8 @@ interface Reply {
   conflicts: Clash[];
   nights: Night[];
   catalogue: Catalogue | null;
+  /** The stamps of the payment QRs to hold, with any snapshot or catalogue. */
+  qrs: string[] | null;
   /** In place of a snapshot: the etag of the old one with the one command that landed. */
   foreseen: string;
 }

@@ -32,7 +32,19 @@ export const readAll = (kind) =>
 
 /** @param {string} name @param {string} text */
 function store(name, text) {
-  return Boolean(inStorage((storage) => storage.setItem(PREFIX + name, text) ?? true));
+  const attempt = () => inStorage((storage) => storage.setItem(PREFIX + name, text) ?? true);
+  if (attempt()) return true;
+  // Payment QRs can be fetched again, so those of every ledger make way.
+  const qrs = (inStorage(Object.keys) ?? []).filter((key) => key.includes(":table:qr:"));
+  for (const key of qrs) inStorage((storage) => storage.removeItem(key));
+  return qrs.length > 0 && Boolean(attempt());
+}
+
+/** For a payment QR, whose loss is no cause for a warning. @param {string} name @param {any} value */
+export function writeIfRoom(name, value) {
+  items.set(name, value);
+  store(name, JSON.stringify(value));
+  checkRoom();
 }
 
 /** @param {string} name @param {any} value */

@@ -3,6 +3,7 @@ import { csrfHeader, renewCsrfToken } from "../../js/csrf.js";
 import { showNotice } from "../../js/notice.js";
 import { request } from "../../js/request.js";
 import { say } from "../drawing/fill.js";
+import { fetchQrs, keepOnlyQrs } from "./qrs.js";
 import { keepStartPage } from "./start-page.js";
 import { changed, checkRoom, LEDGER } from "./storage.js";
 import { accept, catalogue, forgetLedger, heldEtags, queue, snapshot } from "./store.js";
@@ -119,6 +120,7 @@ async function exchange() {
   const answer = await (commands.length ? send(commands, decided) : poll());
   if (answer?.headers.get("Bitledger-Paired") === "no") {
     forgetLedger();
+    keepOnlyQrs([]);
     location.replace(pairUrl);
     return false;
   }
@@ -130,6 +132,7 @@ async function exchange() {
   const reply = link.inReach && answer?.text ? JSON.parse(answer.text) : null;
   if (link.inReach && !commands.length) link.askedFor = following;
   if (reply) take(reply, commands, decided, etags);
+  if (link.inReach) fetchQrs();
   if (!link.inReach && queue().length !== roomCheckedAt) {
     roomCheckedAt = queue().length;
     checkRoom();
@@ -146,6 +149,7 @@ async function exchange() {
 function take(reply, sent, decided, etags) {
   keepStartPage(reply.page);
   accept(reply, etags);
+  if (reply.qrs) keepOnlyQrs(reply.qrs);
   const etagOf = new Map(reply.nights.map(({ uid, etag }) => [uid, etag]));
   const asked = new Set(sent.map(({ night }) => night));
   for (const { night, etag } of link.clashes.values()) {
