@@ -31,12 +31,13 @@ sweep: dev  ## Check every screen's accessibility and fit, in each language and 
 webkit: dev  ## Play one night in WebKit. It needs the packages that docs/device.md names.
 	WEBKIT=1 xvfb-run -a dbus-run-session $(BIN)/python -m pytest tests/browser/test_webkit.py
 
-check: dev node_modules/installed  ## Style, types, layers and migrations. Needs Node.
+check: dev node_modules/installed  ## Style, types, bundles, layers and migrations. Needs Node.
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	node_modules/.bin/biome check --error-on-warnings
 	node_modules/.bin/tsc
+	node build_assets.mjs --check
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
 

@@ -5,4 +5,5 @@ from .settings import PUBLIC_URL
 
 DEBUG = START_BUTTON = not PUBLIC_URL
 STATIC_URL = "/static/"
+BUNDLED = False
 del WHITENOISE_IMMUTABLE_FILE_TEST  # noqa: F821

@@ -94,6 +94,8 @@ def _static_fingerprint() -> str:
 # The fingerprint is in the folder's name, so that modules which import each other by relative path
 # change address together, and every file can be cached for ever.
 STATIC_URL = f"/static/{_static_fingerprint()}/"
+#: Whether pages get the built scripts and style sheets, or their sources.
+BUNDLED = True
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_IMMUTABLE_FILE_TEST = "."
 

@@ -6,6 +6,7 @@ from django import template
 from django.templatetags.static import static
 from django.utils.html import format_html
 
+from scoring.core.bundles import bundle
 from scoring.core.formatting import looks
 from scoring.core.formatting.numbers import signed, signed_money
 from scoring.models import Player
@@ -13,6 +14,7 @@ from scoring.models import Player
 from .ledger import tone
 
 register = template.Library()
+register.simple_tag(bundle)
 
 
 @register.simple_tag

@@ -87,8 +87,9 @@ def cold_table(site):
         page.wait_for_timeout(500)
         asked = [one for one in requests if not one.url.endswith("icon.svg")]  # That one is cached.
     yield Figure("Requests to open the declare pad", len(asked), "", 0)
-    seen = f"{len(sizes)} requests, fonts: {fonts}"
-    yield Figure("Cold table page, font included", wire / 1000, " KB", 140, measured=seen)
+    seen = f"fonts: {fonts}"
+    yield Figure("Cold table page, font included", wire / 1000, " KB", 130, measured=seen)
+    yield Figure("Cold table page: requests", len(sizes), "", 10)
 
 
 class Screen:

@@ -221,7 +221,8 @@ class History:
                 self.sync(device)
 
 
-def test_every_stored_round_is_one_that_a_device_showed(open_page, client):
+def test_every_stored_round_is_one_that_a_device_showed(open_page, client, settings):
+    settings.BUNDLED = False  # The test calls the modules that the page has loaded.
     devices, seen = [Device(open_page(), client) for _device in range(2)], Counter()
     for seed in range(scaled(40)):
         History(seed, devices, seen).play()

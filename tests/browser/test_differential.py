@@ -90,7 +90,8 @@ def scored_by_device(night):
 
 
 @pytest.fixture
-def page(open_page):
+def page(open_page, settings):
+    settings.BUNDLED = False  # The test calls the modules that the page has loaded.
     page = open_page()
     page.route("**/sync/**", lambda route: route.abort())
     page.goto("/")

@@ -36,6 +36,7 @@ TOO_NEW = {
 @pytest.mark.parametrize("suffix", TOO_NEW)
 def test_no_file_needs_a_newer_browser(suffix):
     paths = [path for folder in FOLDERS for path in (ROOT / folder).rglob(f"*.{suffix}")]
+    paths = [path for path in paths if path.parent.name != "built"]  # Their sources are read.
     found = [
         f"{path.name}: {feature}"
         for path in paths

@@ -12,6 +12,7 @@ from django.templatetags.static import static
 from django.utils.translation import get_language
 
 import scoring
+from scoring.core.bundles import bundle
 from scoring.core.formatting.language import current_locale
 from scoring.core.formatting.numbers import money
 from scoring.core.parsing.currencies import currencies_in_use, decimals, known_currencies
@@ -46,6 +47,7 @@ def page_context() -> dict[str, Any]:
     return {
         **_data_in(get_language()),
         "edition": edition(),
+        "is_bundled": settings.BUNDLED,
         "plural_forms": [(1, "-1"), (2, "")],
     }
 
@@ -57,7 +59,6 @@ def _data_in(language: str) -> dict[str, Any]:
             "key": game.key,
             "label": game.label(),
             "templates": game.templates,
-            "scripts": f"scoring/{game.templates}",
             "rules_form": partial(_usual_rules_form, game),
             "data": game.device_data(),
             "data_id": f"data-{game.key}",
@@ -94,12 +95,6 @@ def _money_formats() -> dict[str, Any]:
 
 def start_page_files() -> list[str]:
     """Every static file that the start page can ask for."""
-    root = _APP / "static"
-    folders = ("table/**/*.js", "games/**/*.js", "js/*.js", "vendor/*.js", "css/*", "fonts/*.woff2")
-    files = [
-        file
-        for folder in (*folders, "js/picture/*", "icon.svg", "built/*.svg")
-        for file in root.glob(f"scoring/{folder}")
-    ]
-    names = sorted(file.relative_to(root).as_posix() for file in files)
-    return [static(name) for name in (*names, "django_htmx/htmx-2.min.js")]
+    fonts = (f"scoring/fonts/{file.name}" for file in _APP.glob("static/scoring/fonts/*.woff2"))
+    others = ["scoring/icon.svg", "scoring/built/icons.svg", "django_htmx/htmx-2.min.js"]
+    return [bundle("table.js"), bundle("table.css"), *map(static, [*sorted(fonts), *others])]

@@ -7,3 +7,4 @@ import "./preview.js";
 import "./keys.js";
 import "./page.js";
 import "./circles.js";
+import "./ipad.js";

@@ -1,8 +1,8 @@
 // Handed-over taps whose night has moved on join this device's queue, where Home asks about them.
 import { write } from "./device/storage.js";
-import { byId, pageData } from "./drawing/fill.js";
+import { pageData } from "./drawing/fill.js";
 
-byId("adopt-taps").addEventListener("click", () => {
+document.getElementById("adopt-taps")?.addEventListener("click", () => {
   /** @type {Command[]} */
   const commands = pageData("undecided-taps");
   for (const [place, command] of commands.entries()) {
