@@ -1,4 +1,4 @@
-"""What machines ask for: the health check and the web manifest."""
+"""The site's own small pages: the health check, the web manifest and More."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render

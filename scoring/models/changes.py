@@ -46,6 +46,7 @@ class Change(models.Model):
         CARRY_ALL = "carry_all"
         ADD_PLAYER = "add_player"
         RENAME = "rename"
+        COLOUR = "colour"
         ARCHIVE = "archive"
         MERGE = "merge"
         PAYMENT_QR = "payment_qr"

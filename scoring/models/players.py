@@ -8,6 +8,9 @@ from django.db.models import Q
 from scoring.base import limits
 from scoring.base.names import alphabetical, name_key
 
+#: How many a player can choose from, as in `base.css`.
+COLOURS = 12
+
 
 class SortKeyField(models.TextField):  # type: ignore[type-arg]
     """Follows its row's name, also when rows are inserted in bulk."""
@@ -30,6 +33,8 @@ class Player(models.Model):
     #: Derived, since SQLite would put Émile after Zara.
     sort_key = SortKeyField(default="")
     archived = models.BooleanField(default=False)
+    #: The one that they chose, if they did. Read it through `looks.own_colour`.
+    colour = models.PositiveSmallIntegerField(null=True)
     #: Set on the spare player of a merge, whose name is then free again. A device's uid for
     #: someone whom the ledger had already is kept as such a spare player too.
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
@@ -41,6 +46,7 @@ class Player(models.Model):
             ),
             models.UniqueConstraint(name="player_uid_is_unique", fields=["uid"]),
             models.CheckConstraint(name="player_has_a_name", condition=~Q(key="")),
+            models.CheckConstraint(name="player_colour_exists", condition=Q(colour__lt=COLOURS)),
         ]
 
     def __str__(self) -> str:

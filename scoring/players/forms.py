@@ -1,18 +1,38 @@
-"""A player's name, their payment QR, and merging two."""
+"""A player's name, their colour, and merging two."""
 
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
 from scoring.base import limits
-from scoring.core.forms import Form, PlayerField, TextField
+from scoring.core.forms import ChoiceField, Form, PlayerField, TextField
 from scoring.models import Player
+
+#: In the order of `base.css`.
+COLOUR_NAMES = (
+    _("Blue"),
+    _("Orange"),
+    _("Purple"),
+    _("Teal"),
+    _("Pink"),
+    _("Green"),
+    _("Brown"),
+    _("Grey"),
+    _("Crimson"),
+    _("Mustard"),
+    _("Indigo"),
+    _("Plum"),
+)
 
 
 class NameForm(Form):
     new_name = TextField(label=_("Name"), limit=limits.NAME_LENGTH)
     #: The name that the screen showed.
     was = TextField(limit=limits.NAME_LENGTH, required=False)
+
+
+class ColourForm(Form):
+    colour = ChoiceField(choices=list(enumerate(COLOUR_NAMES)), coerce=int)
 
 
 class MergeForm(Form):

@@ -1,4 +1,4 @@
-"""Players: finding them by name, renaming, archiving, and their payment QRs."""
+"""Adding a player, and changing their name, their colour and whether they are archived."""
 
 from django.db import IntegrityError, transaction
 
@@ -27,6 +27,14 @@ def rename(*, write: Write, player_id: int, name: str, seen_name: str | None = N
     player.name = details["now"]
     _save_name(player)
     return log_change(write, Change.Kind.RENAME, details=details)
+
+
+@idempotent
+def set_colour(*, write: Write, player_id: int, colour: int) -> Change:
+    player = lock_player(player_id)
+    player.colour = colour
+    player.save()
+    return log_change(write, Change.Kind.COLOUR, details={"player": player.name, "now": colour})
 
 
 @idempotent

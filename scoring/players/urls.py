@@ -6,6 +6,7 @@ urlpatterns = [
     path("players/", views.everyone, name="players"),
     path("players/add/", views.add, name="add-player"),
     path("players/<id:player_id>/rename/", views.rename, name="rename-player"),
+    path("players/<id:player_id>/colour/", views.choose_colour, name="player-colour"),
     path("players/<id:player_id>/archive/", views.archive, name="archive-player"),
     path("players/<id:player_id>/merge/", views.merge, name="merge-player"),
 ]

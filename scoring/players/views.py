@@ -1,10 +1,12 @@
-"""The list of players, and naming, archiving and merging them."""
+"""The list of players, and naming, colouring, archiving and merging them."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 from django.urls import reverse
 
+from scoring.core.formatting.looks import own_colour
+from scoring.core.formatting.names import shorten
 from scoring.core.http.etags import ledger_etag
 from scoring.core.http.live import live
 from scoring.core.http.lookups import number_in, player_or_404
@@ -14,7 +16,7 @@ from scoring.models import Player
 
 from . import merging
 from . import services as players
-from .forms import MergeForm, NameForm
+from .forms import COLOUR_NAMES, ColourForm, MergeForm, NameForm
 
 
 @live(ledger_etag)
@@ -50,6 +52,29 @@ def rename(request: HttpRequest, player_id: int) -> HttpResponse:
             seen_name=form.cleaned_data["was"] or None,
         ),
     )
+
+
+def choose_colour(request: HttpRequest, player_id: int) -> HttpResponse:
+    player, form = player_or_404(player_id), ColourForm(posted(request))
+    return form_view(
+        request,
+        form,
+        "players/colour.html",
+        {"player": player, "own": own_colour(player), "swatches": _swatches(player)},
+        save=lambda write: players.set_colour(
+            write=write, player_id=player_id, colour=form.cleaned_data["colour"]
+        ),
+    )
+
+
+def _swatches(player: Player) -> list[tuple[int, object, str]]:
+    """Each colour's number and name, and someone else who has it, if anyone does."""
+    others = Player.current().filter(archived=False).exclude(pk=player.pk)
+    taken = {own_colour(one): one.name for one in others}
+    return [
+        (colour, name, shorten(taken.get(colour, ""), 9, taken.values()))
+        for colour, name in enumerate(COLOUR_NAMES)
+    ]
 
 
 @action_view

@@ -11,17 +11,19 @@ from django.utils.translation import gettext as _
 
 from scoring.core.formatting.chart import Series, sample
 from scoring.core.formatting.language import translated
-from scoring.core.formatting.names import COLOURS
+from scoring.core.formatting.looks import colour_of
 from scoring.core.periods import Period
 from scoring.games.registry import game_of
 from scoring.games.terms import game_name, known_games
 from scoring.models import Player, Session, Standing
+from scoring.models.players import COLOURS
 from scoring.models.records import TermsRecord
 
 from .measures import Measure, measures_for
 from .totals import Group, Totals, counted_standings, distinct_names, groups_of, most_played_first
 
 _PODIUM = 3
+_MOST_LINES = 8
 _GAMES_WITH_RECORDS = 2
 #: What more players than this share is no record.
 _MOST_HOLDERS = 4
@@ -36,8 +38,6 @@ class Place:
     figure: int
     written: str
     rank: int = 0
-    #: Of their line in the race, if they have one.
-    colour: int | None = None
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,8 @@ class Season:
     measures: list[Measure]
     measure: Measure
     places: list[Place]
+    #: Those whose colours are kept apart: the leaders, and then the most regular.
+    regulars: list[Player]
     race: list[Series]
     records: list[Record]
     nights: int
@@ -103,6 +105,7 @@ def season_of(period: Period, *, game: str, by: str, riel_per_dollar: int) -> Se
     nights = _Nights(standings, measure)
     places = _ranked(groups, measure, nights.attended)
     players = {place.player.pk: place.player for place in places}
+    regulars = _regulars(places)
     first, last = nights.ends()
     records = [*nights.records(players), *_game_records(groups, games, players)]
     return Season(
@@ -113,7 +116,8 @@ def season_of(period: Period, *, game: str, by: str, riel_per_dollar: int) -> Se
         measures,
         measure,
         places,
-        race=_race(places, nights),
+        regulars,
+        race=_race(regulars, nights),
         records=[record for record in records if len(record.holders) <= _MOST_HOLDERS],
         nights=len(nights.results),
         first_night=first,
@@ -175,17 +179,17 @@ def _ranked(groups: Sequence[Group], measure: Measure, nights: Mapping[int, int]
     return places
 
 
-def _race(places: Sequence[Place], nights: _Nights) -> list[Series]:
-    """The leaders, and as many of the most regular as there are colours for."""
-    regulars = sorted(places[_PODIUM:], key=lambda place: -place.nights)
-    runners = [*places[:_PODIUM], *regulars][:COLOURS]
+def _regulars(places: Sequence[Place]) -> list[Player]:
+    the_rest = sorted(places[_PODIUM:], key=lambda place: -place.nights)
+    return [place.player for place in (*places[:_PODIUM], *the_rest)][:COLOURS]
+
+
+def _race(regulars: Sequence[Player], nights: _Nights) -> list[Series]:
     steps = list(nights.running_totals())
-    race = []
-    # By seniority, so that a player's colour does not change with their rank.
-    for colour, place in enumerate(sorted(runners, key=lambda place: place.player.pk)):
-        place.colour = colour
-        race.append(Series(place.player.name, colour, [step[place.player.pk] for step in steps]))
-    return race
+    return [
+        Series(player.name, colour_of(player, regulars), [step[player.pk] for step in steps])
+        for player in regulars[:_MOST_LINES]
+    ]
 
 
 def _game_records(

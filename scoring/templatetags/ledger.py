@@ -1,12 +1,15 @@
 """Filters that every template has, as builtins."""
 
+from collections.abc import Iterable
+
 from django import template
 
 from scoring.core import change_log, entry_words
-from scoring.core.formatting import dates, language, names, numbers, qr
+from scoring.core.formatting import dates, language, looks, names, numbers, qr
 from scoring.core.parsing import amounts
 from scoring.games import terms
 from scoring.games.registry import game_of
+from scoring.models.players import COLOURS, Player
 
 register = template.Library()
 
@@ -47,6 +50,7 @@ def tone(number: int) -> str:
 
 
 @register.filter
-def colour(place: int) -> str:
-    """The CSS class of a player's colour."""
-    return f"colour-{place % names.COLOURS}"
+def colour(whose: Player | int, among: Iterable[Player] = ()) -> str:
+    """The CSS class of a player's colour `among` those shown with them, or of a numbered one."""
+    number = looks.colour_of(whose, among) if isinstance(whose, Player) else whose % COLOURS
+    return f"colour-{number}"

@@ -17,3 +17,10 @@ def test_twenty_tied_players_get_labels_that_do_not_overlap():
     heights = [line.label_y for line in chart.lines]
     assert all(lower - upper >= 15 for upper, lower in pairwise(heights))
     assert 0 < heights[0] < heights[-1] < chart.height
+
+
+def test_names_that_start_alike_get_labels_that_differ():
+    chart = line_chart(
+        [Series("欧阳建国叔叔", 0, [0, 5]), Series("欧阳建国婶婶", 1, [0, -5])], ("", "")
+    )
+    assert [line.label for line in chart.lines] == ["欧…国叔叔", "欧…国婶婶"]

@@ -170,6 +170,7 @@ class Scene:
         return {
             "add-player": {"new_name": "Bo"},
             "rename-player": {"new_name": "Bo", "was": self.who.name},
+            "player-colour": {"colour": "3"},
             "archive-player": {"archived": "on"},
             "merge-player": {"kept": player("Kept").pk},
             "set-qr": {"currency": "USD", "picture": Upload("qr.png", picture())},

@@ -1,6 +1,11 @@
+import re
+from html import unescape
+
 from django.urls import reverse
+from django.utils.html import strip_tags
 
 from tests.factories import player, start, win
+from tests.pages import page
 
 from .test_leaderboard import pad_night
 
@@ -38,3 +43,40 @@ def test_each_game_has_its_own_points_and_money_covers_them_all(client):
     poker, tien_len = career(client, "A"), career(client, "A", game="score-pad:tien len")
     assert (poker.total, tien_len.total) == (2, 7)
     assert poker.money == tien_len.money == {"KHR": 4500}
+
+
+def opening_words(client, name):
+    hero = page(client, "player", player(name).pk).partition('id="owed">')[2].partition("</div>")[0]
+    return " ".join(strip_tags(hero).replace("See who pays whom", "").split())
+
+
+def test_the_page_opens_with_what_is_unpaid_in_each_currency(client):
+    pad_night(("Poker", {"A": 3, "B": -3, "C": 0}))
+    pad_night(("Poker", {"A": -2, "B": 2}), currency="USD", stake=100)
+    assert opening_words(client, "A") == "Is owed 1,500 ៛ Owes $2.00"
+    assert opening_words(client, "C") == "Nothing unpaid"
+
+
+def test_it_says_how_much_of_that_is_from_a_table_in_play(client):
+    pad_night(("Poker", {"Mei": -1, "B": 1}))
+    win(start(play="single"), "Mei", 2)
+    assert opening_words(client, "Mei") == (
+        "Is owed 2,500 ៛ That counts +3,000 ៛ from play that has not ended."
+    )
+
+
+def test_unpaid_nights_that_cancel_out_are_not_called_paid(client):
+    pad_night(("Poker", {"A": 3, "B": -3}))
+    pad_night(("Poker", {"A": -3, "C": 3}))
+    assert opening_words(client, "A") == "What A owes equals what they are owed."
+
+
+def test_back_leads_to_the_season_as_it_was_left_or_else_to_the_players(client):
+    pad_night(("Poker", {"A": 3, "B": -3}))
+    season = page(client, "leaderboard", by="KHR", last="2025-12-31")
+    link = re.search(r'href="(/players/.*?)"', season)[1]
+    backs = [
+        unescape(re.search(r'id="back" href="(.*?)"', client.get(address).text)[1])
+        for address in (link, link.partition("?")[0])
+    ]
+    assert backs == ["/leaderboard/?by=KHR&last=2025-12-31", "/players/"]

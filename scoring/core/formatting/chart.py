@@ -3,17 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from .names import shorten
+from . import names
 from .numbers import signed
 
 MOST_POINTS = 24
-_LETTER_WIDTH = 7
-_LEFT, _LABELS, _TOP, _BOTTOM, _LABEL_HEIGHT = 38, 84, 16, 26, 17
+_LETTER_WIDTH, _NAME_LETTER_WIDTH, _NAME_ROOM = 7, 8, 9
+_LEFT, _DOT, _TOP, _BOTTOM, _LABEL_HEIGHT = 38, 22, 16, 26, 17
 
 
 @dataclass(frozen=True)
 class Series:
     name: str
+    #: The number of its colour.
     place: int
     values: Sequence[int]
 
@@ -54,7 +55,12 @@ def line_chart(
     write: Callable[[int], str] = signed,
 ) -> Chart:
     height = max(height, _TOP + _BOTTOM + _LABEL_HEIGHT * len(series))
-    right, floor = width - _LABELS, height - _BOTTOM
+    everyone = [one.name for one in series]
+    labels = {name: names.shorten(name, _NAME_ROOM, everyone) for name in everyone}
+    widest = max(map(names.width, labels.values()), default=0)
+    # A name that had to stay whole widens the chart, so that the lines keep their room.
+    width += _NAME_LETTER_WIDTH * max(0, widest - _NAME_ROOM)
+    right, floor = width - _DOT - _NAME_LETTER_WIDTH * widest, height - _BOTTOM
     values = [0, *(value for one in series for value in one.values)]
     low, high = min(values), max(values)
     left = max(_LEFT, *(_LETTER_WIDTH * len(write(value)) for value in (low, high)))
@@ -74,7 +80,7 @@ def line_chart(
     ranked = sorted(series, key=lambda one: -one.values[-1])
     label_ys = _spread([y(one.values[-1]) for one in ranked], floor)
     lines = [
-        Line(shorten(one.name, 8), one.place, points(one.values), label_y)
+        Line(labels[one.name], one.place, points(one.values), label_y)
         for one, label_y in zip(ranked, label_ys, strict=True)
     ]
     clear_of_zero = [value for value in (high, low) if abs(y(value) - y(0)) >= _LABEL_HEIGHT]

@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 
 from scoring.models import Player
+from scoring.models.players import COLOURS
 
 from .names import clusters
-
-#: As in `base.css`.
-COLOURS = 12
 
 
 def initial(name: str) -> str:
@@ -15,7 +13,8 @@ def initial(name: str) -> str:
 
 
 def own_colour(player: Player) -> int:
-    return (player.pk - 1) % COLOURS
+    """The one that they chose, or else the next in turn when they joined."""
+    return (player.pk - 1) % COLOURS if player.colour is None else player.colour
 
 
 def colour_of(player: Player, among: Iterable[Player] = ()) -> int:

@@ -1,15 +1,15 @@
 """Names in tight places."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from babel.lists import format_list
 from django.utils.translation import gettext
 
 from .language import current_locale
 
-COLOURS = 8
 # The Khmer subscript sign and the zero-width joiner tie the next letter to the one before.
 _JOINERS = ("\u17d2", "\u200d")
 
@@ -32,13 +32,50 @@ def width(name: str) -> int:
     return sum(map(_cluster_width, clusters(name)))
 
 
-@lru_cache(maxsize=1024)
-def shorten(name: str, room: int) -> str:
-    """The name within `room` letters' width, never cut inside a cluster."""
+def shorten(name: str, room: int, others: Iterable[str] = ()) -> str:
+    """The name within `room` letters' width, never cut inside a cluster.
+
+    It keeps the part that differs from `others`. If no short form tells it apart, it stays whole.
+    """
+    everyone = {name, *others}
+    short = _short_form(name, room, everyone)
+    is_taken = any(_short_form(other, room, everyone) == short for other in everyone - {name})
+    return name if is_taken else short
+
+
+def _short_form(name: str, room: int, everyone: set[str]) -> str:
     if width(name) <= room:
         return name
+    letters = list(clusters(name))
+    start = _cut(letters, room)
+    rivals = [other for other in everyone - {name} if other.startswith(start.removesuffix("…"))]
+    if not rivals:
+        return start
+    shared = max(_shared_clusters(letters, other) for other in rivals)
+    room -= width(letters[0]) + 1
+    return f"{letters[0]}…{_around(letters, shared, room)}"
+
+
+def _shared_clusters(letters: Sequence[str], other: str) -> int:
+    pairs = zip(letters, clusters(other), strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+
+def _around(letters: Sequence[str], place: int, room: int) -> str:
+    """A stretch that has the letter at `place`: its word if that fits, or else the name's end."""
+    place = min(place, len(letters) - 1)
+    word = max((at + 1 for at in range(place) if letters[at] == " "), default=0)
+    if word and width("".join(letters[word : place + 1])) < room:
+        return _cut(letters[word:], room)
+    fitting = (at for at in range(1, place) if width("".join(letters[at:])) <= room)
+    return _cut(letters[next(fitting, place) :], room).lstrip()
+
+
+def _cut(letters: Sequence[str], room: int) -> str:
+    if sum(map(_cluster_width, letters)) <= room:
+        return "".join(letters)
     kept = ""
-    for cluster in clusters(name):
+    for cluster in letters:
         room -= _cluster_width(cluster)
         if room < 1 and kept:
             break

@@ -37,7 +37,7 @@ class Table:
 #: A table comes after those that it refers to, except that sessions refer to changes.
 TABLES = {
     "ledger": Table(ledger.Ledger, "id time_zone riel_per_dollar"),
-    "players": Table(ledger.Player, "id name key archived merged_into_id uid"),
+    "players": Table(ledger.Player, "id name key archived merged_into_id uid colour"),
     "payment_qrs": Table(ledger.PaymentQR, "id player_id currency png created_at"),
     "tabs": Table(ledger.Tab, "id currency is_running version"),
     "cash_steps": Table(ledger.CashStep, "id currency amount"),

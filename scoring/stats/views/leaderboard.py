@@ -7,12 +7,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.response import TemplateResponse
 from django.utils import timezone
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_safe
 
 from scoring.core.formatting.chart import line_chart
 from scoring.core.formatting.dates import day
+from scoring.core.formatting.looks import colour_of
 from scoring.core.formatting.names import listed
 from scoring.core.http.etags import ledger_etag
 from scoring.core.http.live import live
@@ -37,18 +39,20 @@ def page(request: HttpRequest) -> HttpResponse:
         "ledger": ledger,
         "season": season,
         "periods": periods,
-        "has_own_dates": not any(is_shown for _name, _link, is_shown in periods),
+        "period_name": next((name for name, _link, is_shown in periods if is_shown), ""),
     }
     if season:
         ends = (_("Start"), day(season.last_night, ledger.zone))
         context |= {
             "summary": _summary(season, ledger),
+            "way_back": urlencode({"season": request.GET.urlencode()}),
+            "game_names": _game_names(season),
             "games": _game_chips(request, season),
             "measures": _measure_chips(request, season),
             "shows_money": len(season.measure.worth) != 1
             and any(place.totals.money for place in season.places),
             "chart": line_chart(
-                season.race, ends, width=390, height=225, write=season.measure.on_an_axis
+                season.race, ends, width=350, height=225, write=season.measure.on_an_axis
             ),
         }
     return TemplateResponse(request, "stats/leaderboard.html", context)
@@ -72,25 +76,28 @@ def _summary(season: Season, ledger: Ledger) -> str:
     return f"{nights % {'count': season.nights}} · {' – '.join(days)}"
 
 
+def _game_names(season: Season) -> str:
+    return season.games[season.game] if season.game else listed(season.games.values())
+
+
 def _picture(season: Season, ledger: Ledger) -> Picture:
     shown, notes = season.places[:_PLACES_IN_PICTURE], [season.measure.note]
     if more := len(season.places) - len(shown):
         notes.insert(0, _("And %(count)s more.") % {"count": more})
-    games = [season.games[season.game]] if season.game else season.games.values()
     records = [
         (" · ".join(filter(None, (one.title, one.game, listed(one.holders)))), one.figure)
         for one in season.records
     ]
     return Picture(
-        title=_("Leaderboard"),
-        subtitle=f"{_summary(season, ledger)} · {listed(games)}",
+        title=_("Season"),
+        subtitle=f"{_summary(season, ledger)} · {_game_names(season)}",
         headings=[_("Nights"), season.measure.label],
         rows=[
             Row(
                 f"{place.rank}. {place.player.name}",
                 [str(place.nights), place.written],
                 place.figure,
-                place.colour,
+                colour_of(place.player, season.regulars),
             )
             for place in shown
         ],

@@ -4,16 +4,18 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from scoring.core.formatting.chart import Series, line_chart
 from scoring.core.formatting.dates import day
+from scoring.core.formatting.looks import own_colour
 from scoring.core.http.etags import ledger_etag
 from scoring.core.http.live import live
 from scoring.core.http.lookups import player_or_404
 from scoring.models import Ledger
-from scoring.money.selectors.balances import positions
 from scoring.stats.career import career_of
+from scoring.stats.unpaid import unpaid_of
 
 
 @live(ledger_etag)
@@ -22,22 +24,31 @@ def page(request: HttpRequest, player_id: int) -> HttpResponse:
     game = request.GET.get("game", "")
     career = career_of(player, game=game, riel_per_dollar=ledger.riel_per_dollar)
     won = career.money if career else {}
-    owed = {currency: position.total for currency, [position] in positions(player).items()}
+    unpaid = unpaid_of(player)
+    owed = {currency: one.balance for currency, one in unpaid.items()}
     context: dict[str, Any] = {
         "player": player,
         "ledger": ledger,
         "career": career,
+        "season_url": _season_url(request),
+        "unpaid": unpaid,
         "money": [(code, won.get(code, 0), owed.get(code, 0)) for code in won | owed],
         "qrs": player.payment_qrs.defer("png").order_by("currency"),
     }
     if career:
-        written = career.measure.written
-        series = Series(player.name, 0, [0, *(total for _at, total in career.over_time)])
+        written, totals = career.measure.written, [total for _at, total in career.over_time]
+        series = Series(player.name, own_colour(player), [0, *totals])
         ends = (_("Start"), day(career.over_time[-1][0], ledger.zone))
         context |= {
-            "chart": line_chart([series], ends, width=380, write=career.measure.on_an_axis),
+            "chart": line_chart([series], ends, write=career.measure.on_an_axis),
             "chart_title": _("Money over time") if career.measure.worth else _("Points over time"),
             "chart_figures": [(at, written(total)) for at, total in career.over_time],
             "total": written(career.total),
         }
     return TemplateResponse(request, "stats/player.html", context)
+
+
+def _season_url(request: HttpRequest) -> str:
+    """Season's links bring its choices along, so that Back finds it as it was left."""
+    choices = request.GET.get("season")
+    return "" if choices is None else f"{reverse('leaderboard')}?{choices}"
