@@ -11,6 +11,6 @@ def _zone_choices() -> list[tuple[str, str]]:
 class TimeZoneForm(Form):
     time_zone = ChoiceField(
         label=_("The ledger’s time zone"),
-        help_text=_("A session belongs to the day on which it started, in this time zone."),
+        help_text=_("A night belongs to the day on which it started, in this time zone."),
         choices=_zone_choices,
     )

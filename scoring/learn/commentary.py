@@ -60,7 +60,7 @@ def ending(*, ran_out: bool, next_dealer: int) -> str:
 
 def reason_for(move: Move, view: View[int]) -> str:
     if move.action == Action.DECLARE:
-        return _("Declare now, before someone else does.")
+        return _("Take the win now, before someone else does.")
     if move.card:
         return _("Discard %(card)s: it is your weakest spare card.") % {
             "card": card_text(move.card)

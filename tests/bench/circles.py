@@ -91,7 +91,7 @@ def beside_an_import(folder):
             importing = pool.submit(importer.send, "POST", *request, {"Content-Type": MULTIPART})
             while not importing.done():
                 meanwhile.append(win())
-    if f"{NIGHTS} sessions imported" not in importing.result().text:
+    if f"{NIGHTS} nights imported" not in importing.result().text:
         raise WrongReply("The nights were not imported.")
     case = f"A save's p95 while another circle imports {NIGHTS:,} nights ÷ at rest"
     yield ratio(case, p95(meanwhile), p95(at_rest), 3)

@@ -21,7 +21,7 @@ def test_a_backup_is_downloaded_and_restored_into_an_empty_ledger(open_page):
     page.set_input_files("#backup-file", download.value.path())
     page.click("#restore")
 
-    expect(page.locator("#result")).to_contain_text("1 session restored")
+    expect(page.locator("#result")).to_contain_text("1 night restored")
     expect(page.locator("#result")).to_be_focused()
     assert figures() == before
 
@@ -29,11 +29,13 @@ def test_a_backup_is_downloaded_and_restored_into_an_empty_ledger(open_page):
 def test_a_session_is_imported_and_a_damaged_total_found_and_rebuilt(open_page):
     page = open_page()
     page.goto("/data/")
+    page.click("#import-fold summary")
     page.set_input_files("#session-files", FIXTURES / "session-1.json")
     page.click("#import")
-    expect(page.locator("#result")).to_contain_text("1 session imported")
+    expect(page.locator("#result")).to_contain_text("1 night imported")
     Standing.objects.filter(player__name="Dara").update(points=0)
 
+    page.click("#verify-fold summary")
     page.click("#verify")
     expect(page.locator("#result")).to_contain_text("Dara, points is stored as 0")
     page.click("#repair")
@@ -47,6 +49,7 @@ def test_a_slow_download_shows_that_it_is_working_and_says_if_it_fails(open_page
     page, held = open_page(), []
     page.route("**/sessions.zip", lambda route: held.append(route))
     page.goto("/data/")
+    page.click("#export-fold summary")
     button = page.locator("#download-sessions")
 
     with page.expect_request("**/sessions.zip"):
@@ -55,13 +58,14 @@ def test_a_slow_download_shows_that_it_is_working_and_says_if_it_fails(open_page
     held[0].abort()
 
     expect(page.locator("#notice")).to_contain_text("did not answer")
-    expect(button).to_have_text("All sessions (zip)")
+    expect(button).to_have_text("All nights (zip)")
 
 
 def test_the_time_zone_is_changed(open_page):
     page = open_page()
     page.goto("/data/")
 
+    page.click("#time-zone-fold summary")
     page.select_option("#id_time_zone", "Asia/Phnom_Penh")
     page.click("#save-time-zone")
 

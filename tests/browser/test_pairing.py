@@ -21,7 +21,9 @@ def test_a_typed_code_pairs_a_phone_until_it_is_revoked(open_page):
     assert phone.goto("/devices/").status == 200
 
     tablet.get_by_role("link", name="Done").click()
-    tablet.get_by_role("listitem").filter(has_text="Chrome").get_by_text("Revoke").click()
+    row = tablet.get_by_role("listitem").filter(has_text="Chrome")
+    row.locator("summary").click()
+    row.get_by_text("Revoke").click()
     tablet.get_by_role("dialog").get_by_role("button", name="Revoke").click()
     expect(tablet.get_by_role("listitem")).to_have_count(1)
     assert phone.reload().status == 403
@@ -49,7 +51,7 @@ def test_an_ipad_is_told_from_the_mac_that_it_claims_to_be(open_page, touch_poin
     )
     page.goto(f"/pair/{codes.issue()}")
     page.goto("/devices/")
-    expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
+    expect(page.locator("summary").get_by_text(name, exact=True)).to_be_visible()
 
 
 @pytest.mark.parametrize(

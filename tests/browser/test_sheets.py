@@ -11,6 +11,7 @@ def test_a_sheet_is_pasted_and_its_nights_reach_history_and_the_season(open_page
     Player.objects.create(name="Dara")
     page = open_page()
     page.goto("/data/")
+    page.click("#import-fold summary")
     # Longer than a form's own fields may be.
     page.fill("#pasted", CELLS + ("\n" + "\t" * 999) * 300)
     page.click("#import")
@@ -22,12 +23,12 @@ def test_a_sheet_is_pasted_and_its_nights_reach_history_and_the_season(open_page
     assert not Session.objects.exists()
     page.click("#confirm")
 
-    page.locator("#result").get_by_role("link", name="History").click()
+    page.locator("#result").get_by_role("link", name="Past nights").click()
     expect(page.locator("main")).to_contain_text("Jan 4, 2025")
     expect(page.locator("main")).to_contain_text("Jan 11, 2025")
     page.goto("/leaderboard/")
     expect(page.locator(".podium li")).to_have_text(
-        ["Dara +9,000 ៛ 1", "Mei +3,000 ៛ 2", "សុខា −12,000 ៛ 3"]
+        ["1 Dara +9,000 ៛", "2 Mei +3,000 ៛", "3 សុខា −12,000 ៛"]
     )
     page.click("#share")
     expect(page.locator("chat-picture img")).to_be_visible()

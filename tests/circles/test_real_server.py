@@ -104,7 +104,7 @@ def test_two_processes_share_a_circle_from_its_start_to_its_deletion(host):
         phone.root = f"/c/{slug_in(phone.post(invitation, {'name': 'Friday'}).text)}/"
         night = Upload("night.json", json.dumps(NIGHT).encode())
         phone.origin = other.origin
-        assert "1 session imported" in phone.upload("/data/import/", {"files": night}).text
+        assert "1 night imported" in phone.upload("/data/import/", {"files": night}).text
         phone.origin = one.origin
         assert "Dara" in phone.get("/players/").text
         phone.post("/group/delete/", {"name": "Friday"})
@@ -171,7 +171,7 @@ def test_a_large_request_is_refused_before_its_body_unless_it_is_a_scorekeepers_
         assert stubborn.reply() == (200, "ok\n")
 
         night = Upload("night.json", json.dumps(NIGHT).encode().ljust(3_000_000))
-        assert "1 session imported" in keeper.upload("/data/import/", {"files": night}).text
+        assert "1 night imported" in keeper.upload("/data/import/", {"files": night}).text
 
 
 def test_a_circle_has_only_a_few_uploads_under_way_and_that_stops_no_other(host):
@@ -183,4 +183,4 @@ def test_a_circle_has_only_a_few_uploads_under_way_and_that_stops_no_other(host)
             slow = Uploader(stack, server, f"{keeper.root}data/import/", 90_000_000, keeper)
             slow.socket.sendall(b"0" * 20_000_000)  # More than is taken before it is let in.
         assert "busy with other uploads" in keeper.upload("/data/import/", night).text
-        assert "1 session imported" in paired(server, other).upload("/data/import/", night).text
+        assert "1 night imported" in paired(server, other).upload("/data/import/", night).text

@@ -116,7 +116,7 @@ def test_a_ledger_moves_to_a_circle_and_back(client):
     slug = slug_in(reply.url)
     assert reply.url == f"/c/{slug}/data/"
     fields = {"backup": SimpleUploadedFile("laptop.bitledger", backup)}
-    assert "1 session restored" in client.post(f"/c/{slug}/data/restore/", fields).text
+    assert "1 night restored" in client.post(f"/c/{slug}/data/restore/", fields).text
     with entered(slug):
         factories.night(("Kosal", "Bopha", "Mei", "Rith"))
         assert Profile.load().name == "Friday friends"

@@ -26,7 +26,7 @@ def test_the_zip_of_all_sessions_is_taken_back_by_the_import_form(client):
     before, archive = figures(), downloaded(client, "export-sessions")
     start_afresh()
 
-    assert "2 sessions imported" in upload(client, "data-import", "files", ("all.zip", archive))
+    assert "2 nights imported" in upload(client, "data-import", "files", ("all.zip", archive))
     assert figures() == before
     assert Change.objects.last().device == "Tablet"
 
@@ -37,7 +37,7 @@ def test_a_downloaded_backup_is_taken_back_only_by_an_empty_ledger(client):
     assert "has players or sessions" in upload(client, "data-restore", "backup", file)
     start_afresh()
 
-    assert "1 session restored" in upload(client, "data-restore", "backup", file)
+    assert "1 night restored" in upload(client, "data-restore", "backup", file)
     assert every_row() == before
 
 

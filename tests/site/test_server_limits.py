@@ -65,7 +65,7 @@ def import_nights(tablet, count, size):
 def test_the_usual_limit_on_open_files_is_raised(ready_home):
     with serving(ready_home, program=["prlimit", "--nofile=64:4096", *PROGRAM]) as running:
         (tablet := Visitor(running.origin)).get(running.link)
-        assert "70 sessions imported" in import_nights(tablet, 70, 70_000).text
+        assert "70 nights imported" in import_nights(tablet, 70, 70_000).text
 
 
 @needs_prlimit
@@ -73,7 +73,7 @@ def test_under_a_limit_that_cannot_be_raised_the_server_works_or_names_it(ready_
     with serving(ready_home, program=["prlimit", "--nofile=64", *PROGRAM]) as running:
         (tablet := Visitor(running.origin)).get(running.link)
         assert str(failures.TOO_MANY_FILES) in import_nights(tablet, 70, 70_000).text
-        assert "70 sessions imported" in import_nights(tablet, 70, 40_000).text
+        assert "70 nights imported" in import_nights(tablet, 70, 40_000).text
 
         address = ("127.0.0.1", urlsplit(running.origin).port)
         with ExitStack() as stack:

@@ -200,7 +200,7 @@ def _days_kept_at_the_table(nights: Sequence[Addition], zone: ZoneInfo) -> list[
     days = {at.astimezone(zone).date() for at in sessions.values_list("started_at", flat=True)}
     return [
         _(
-            "The ledger has a session on %(day)s already. If it is the same night, take that "
+            "The ledger has a night on %(day)s already. If it is the same one, take that "
             "night out of the sheet, or it will count twice.",
             day=day.isoformat(),
         )
@@ -228,7 +228,7 @@ def _clash(part: Part) -> Message:
         )
     return _(
         "The night of %(day)s (from row %(row)s) came in before with other figures, and is left "
-        "out. Correct its session, or take the earlier import back first. If it is another game, "
+        "out. Correct its night, or take the earlier import back first. If it is another game, "
         "give it another name.",
         day=part.day.isoformat(),
         row=row,

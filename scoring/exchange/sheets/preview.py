@@ -89,7 +89,7 @@ def outcome_sentences(plan: Plan) -> list[str]:
             else _("The nights come in as settled, so nobody owes anything for them.")
         )
     if plan.expenses:
-        sentences.append(_("The balances go on the running tab. Plus is owed to that player."))
+        sentences.append(_("The balances count as unpaid. Plus is owed to that player."))
     if count := plan.rows_already_here:
         here = ngettext("%(count)s row is here already.", "%(count)s rows are here already.", count)
         sentences.append(here % {"count": count})

@@ -83,9 +83,9 @@ def _is_sound(part: Part, sheet: Sheet) -> bool:
     )
     cause = None
     if len(totals) > limits.PLAYERS_IN_SESSION:
-        cause = _("It is over a session’s limit of 20 players.")
+        cause = _("It is over a night’s limit of 20 players.")
     elif part.kind == Kind.ROUNDS and len(part.lines) > limits.ROUNDS_IN_SESSION:
-        cause = _("It is over a session’s limit of 5,000 rounds.")
+        cause = _("It is over a night’s limit of 5,000 rounds.")
     elif max(map(abs, totals.values())) * (part.unit.stake or 1) > limits.AMOUNT:
         cause = too_much(part.unit)
     if cause:

@@ -118,7 +118,9 @@ def import_files(request: HttpRequest) -> Result | HttpResponse:
         problems = [refusal.message]
     if not problems and not files.sessions:
         return redirect("import-sheet", uploads.keep(files.sheets))
-    summary = "" if problems else _("Import spreadsheets and session files in separate goes.")
+    summary = (
+        "" if problems else _("Import spreadsheets and Bitledger’s own files in separate goes.")
+    )
     return Result(_("Nothing was imported"), problems, summary, failed=True)
 
 
@@ -134,7 +136,7 @@ def _import_taps(request: HttpRequest, taps: Sequence[dict[str, Any]]) -> Result
     outcome = take_commands(taps, device_name(request))
     if not outcome.undecided:
         return Result(_("Unsent taps imported"), outcome.summary)
-    heading = _("A session has changed since these taps. Add them, or discard them.")
+    heading = _("A night has changed since these taps. Add them, or discard them.")
     return Result(heading, outcome.summary, failed=True, undecided_taps=outcome.undecided)
 
 
@@ -143,9 +145,9 @@ def _import_sessions(request: HttpRequest, sources: Sequence[Source]) -> Result:
     if outcome.problems:
         return Result(_("Nothing was imported"), outcome.problems, failed=True)
     imported, skipped = outcome.imported, outcome.already_here
-    heading = ngettext("%(count)s session imported", "%(count)s sessions imported", imported)
+    heading = ngettext("%(count)s night imported", "%(count)s nights imported", imported)
     summary = ngettext(
-        "%(count)s session was here already.", "%(count)s sessions were here already.", skipped
+        "%(count)s night was here already.", "%(count)s nights were here already.", skipped
     )
     return Result(
         heading % {"count": imported},
@@ -164,7 +166,7 @@ def restore_backup(request: HttpRequest) -> Result:
         count = restoring.restore(file, progress=_tell_the_site).sessions
     except Refusal as refusal:
         return Result(_("Nothing was restored"), [refusal.message], failed=True)
-    heading = ngettext("%(count)s session restored", "%(count)s sessions restored", count)
+    heading = ngettext("%(count)s night restored", "%(count)s nights restored", count)
     return Result(heading % {"count": count}, notes_on_sessions_ahead())
 
 
@@ -206,11 +208,11 @@ def _result_of_sheet(request: HttpRequest) -> Result | None:
         return Result(_("%(name)s was taken back") % {"name": record.name})
     nights = record.parts.exclude(session=None).count()
     brought = ngettext("%(count)s night", "%(count)s nights", nights) % {"count": nights}
-    pages = [(_("History"), "history"), (_("Leaderboard"), "leaderboard")]
+    pages = [(_("Past nights"), "history"), (_("Season"), "leaderboard")]
     return Result(
         _("%(name)s was imported") % {"name": record.name},
         summary=brought if nights else _("Opening balances"),
-        links=pages if nights else [(_("Balances"), "balances")],
+        links=pages if nights else [(_("Money"), "balances")],
     )
 
 

@@ -51,7 +51,7 @@ def enter_hand(request: HttpRequest, session_id: int) -> HttpResponse:
     context: dict[str, Any] = {"session": session, "player": player}
     current = read_round(session, session.last_round) if session.is_open else None
     if current is None:
-        context["refusal"] = _("This session has ended.")
+        context["refusal"] = _("This night has ended.")
     elif current.terms.game != KEY:
         context["refusal"] = _("This table is playing another game now.")
     else:

@@ -6,6 +6,8 @@ from scoring.exchange.sheets import uploads
 
 from .ledger import LONG_NAMES
 
+FOLDS = ("import", "export", "verify", "time-zone")
+
 
 def screens(full):
     return [
@@ -30,11 +32,16 @@ def screens(full):
         ("practice-deal", reverse("practice"), "main button.primary"),
         ("not-found", "/no-such-page/"),
         ("season-picture", reverse("leaderboard"), "#share"),
-        ("season-dates", reverse("leaderboard"), "#other-dates"),
+        ("season-dates", reverse("leaderboard"), "#choose", "#other-dates"),
         ("import-preview", _waiting_sheet()),
         ("player", full.player),
-        ("rename", full.player, "#rename"),
-        ("merge", full.player, "#merge"),
+        ("player-tools", full.player, "#player-tools-button"),
+        *[
+            (name, full.player, "#player-tools-button", f"#{name}")
+            for name in ("rename", "colour", "merge")
+        ],
+        ("data-unfolded", reverse("data"), *(f"#{name}-fold summary" for name in FOLDS)),
+        ("device", reverse("devices"), "main summary"),
         ("set-qr", reverse("set-qr", args=[full.who])),
     ]
 

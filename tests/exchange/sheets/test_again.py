@@ -102,7 +102,7 @@ def test_another_game_on_the_same_day_is_another_session(import_sheet):
 def test_a_night_that_was_also_kept_at_the_table_is_pointed_out(import_sheet):
     day = factories.night().started_at.date()
     said = import_sheet(f"{FIRST}{day},1,-1", "--currency KHR --dry-run")
-    assert said.count("has a session on") == said.count(f"has a session on {day} already") == 1
+    assert said.count("has a night on") == said.count(f"has a night on {day} already") == 1
 
 
 def test_late_rows_of_a_long_sheet_join_their_night(import_sheet):
