@@ -38,6 +38,7 @@ _SENTENCES = {
     Kind.CARRY_ALL: _("Every ended session carried to the running tab"),
     Kind.ADD_PLAYER: _("%(player)s added"),
     Kind.RENAME: _("%(was)s renamed to %(now)s"),
+    Kind.COLOUR: _("%(player)s’s colour changed"),
     Kind.MERGE: _("%(was)s merged into %(now)s"),
     Kind.RATE: _("Rate set to %(now)s riel for a dollar"),
     Kind.TIME_ZONE: _("Time zone set to %(now)s"),

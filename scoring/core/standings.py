@@ -12,6 +12,7 @@ from scoring.models.totals import Tally
 from scoring.rules.seating import MAX_SEATS
 
 from .formatting.chart import Chart, Series, line_chart, sample
+from .formatting.looks import colour_of
 from .formatting.numbers import signed, signed_money
 
 
@@ -126,8 +127,13 @@ def session_chart(
     def now(total: PlayerTotal) -> int:
         return total.money if in_money else total.standings.get(game, Standing()).points
 
+    roster = [total.player for total in totals.players.values()]
     series = [
-        Series(one.player.name, one.place, [*(s.get(one.player_id, 0) for s in steps), now(one)])
+        Series(
+            one.player.name,
+            colour_of(one.player, roster),
+            [*(step.get(one.player_id, 0) for step in steps), now(one)],
+        )
         for one in shown
     ]
     return line_chart(

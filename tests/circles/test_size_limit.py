@@ -6,10 +6,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from bitledger.circles import size_limit
 from bitledger.circles.entering import entered
 from bitledger.circles.stores import store
+from scoring.core.identity import ledger_id
 from scoring.core.writes import Write
 from scoring.models import PaymentQR, Player, Session
 from scoring.money.services import payments
 from tests import factories
+from tests.device import Queue
 from tests.money.codes import KHQR, screenshot, upload_qr
 
 from .ways import scorekeeper_of
@@ -49,6 +51,24 @@ def test_a_full_circle_begins_nothing_and_says_why(slug, table):
         with pytest.raises(size_limit.Full):
             factories.start(("Kosal", "Bopha"))
         assert [model.objects.count() for model in (Session, Player, PaymentQR)] == [1, 4, 0]
+
+
+def test_a_night_played_out_of_reach_waits_on_its_device_until_there_is_room(slug, table, settings):
+    client, queue = scorekeeper_of(slug), Queue()
+    queue.start(["Kosal", "Bopha"])
+    queue.win(1, "Kosal", 4)
+    queue.add("end")
+    queue.add("pay", payer="Bopha", payee="Kosal", amount=2000)
+
+    def send():
+        with entered(slug):
+            body = {"ledger": ledger_id(), "commands": queue.commands}
+        return client.post(f"/c/{slug}/sync/1/", body, "application/json")
+
+    reply = send()
+    assert (reply.json()["landed"], SAYS_FULL in reply.text) == ([], True)
+    settings.CIRCLE_BYTES *= 10
+    assert len(send().json()["landed"]) == 4
 
 
 def test_the_hosts_circle_has_no_limit_and_a_raised_limit_gives_room(slug, table, settings):
