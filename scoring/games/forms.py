@@ -10,6 +10,8 @@ from scoring.core.forms import ChoiceField, CompositeForm, Form
 from scoring.models import Player
 from scoring.models.records import RoundRecord, TermsRecord
 
+from .player_choices import player_choices
+
 
 class RulesForm(Form):
     """Asks for the part of a game's terms that is its own: its name and house rules."""
@@ -20,6 +22,15 @@ class RulesForm(Form):
 
     def applied_to(self, terms: TermsRecord) -> TermsRecord:
         raise NotImplementedError
+
+    def shows_switches(self) -> bool:
+        """Whether a rule is set apart from its preset."""
+        return False
+
+    def is_unusual(self) -> bool:
+        """If so, it must not be folded away."""
+        is_changed = any(str(field.value()) != str(field.initial) for field in self)
+        return bool(self.errors) or is_changed or self.shows_switches()
 
 
 class RoundForm(CompositeForm):
@@ -49,7 +60,7 @@ class RoundForm(CompositeForm):
 
 def player_field(label: Any, players: Sequence[Player], *, required: bool) -> ChoiceField:
     """Its value is an id."""
-    choices = [("", "—"), *((player.pk, player.name) for player in players)]
+    choices = [("", "—"), *player_choices(players)]
     return ChoiceField(
         label=label, choices=choices, coerce=int, empty_value=None, required=required
     )
@@ -63,6 +74,10 @@ class RowForm(Form):
         self.index, self.players = index, players
         #: Whether the row shows a fact that is on record, rather than room for another.
         self.is_stored = bool(self.initial)
+
+    def is_filled_in(self) -> bool:
+        """Whether it holds anything, right or wrong, so that it must not be folded away."""
+        return self.is_stored or (self.is_bound and self.has_changed())
 
     def add_prefix(self, field_name: str) -> str:
         return f"{field_name}-{self.index}"

@@ -35,8 +35,8 @@ def test_after_back_a_correction_previews_and_saves_what_its_fields_say(open_pag
     if from_cache:
         page.evaluate(RESET_AS_IN_WEBKIT)
     else:
-        tap(page.get_by_role("link", name="Cancel"))
-        page.wait_for_url(f"**/sessions/{session.pk}/")
+        tap(page.locator("#back"))
+        page.wait_for_url(f"**/sessions/{session.pk}/?tab=rounds")
         page.go_back()
     expect(hand).to_have_value("6")
     expect(after).to_contain_text("+18")
@@ -44,7 +44,7 @@ def test_after_back_a_correction_previews_and_saves_what_its_fields_say(open_pag
     page.locator("[name=drawn-0]").check()
     expect(after).to_contain_text("+36")
     tap(page.locator("#save"))
-    page.wait_for_url(f"**/sessions/{session.pk}/")
+    page.wait_for_url(f"**/sessions/{session.pk}/?tab=rounds")
     assert factories.points(session)["Dara"] == 36
 
 
@@ -139,13 +139,37 @@ def test_a_pictures_dialog_opens_at_its_heading_with_save_in_view(open_page):
 
 
 @pytest.mark.parametrize("size", [(1024, 768), PHONE])
-def test_a_sheet_of_nine_leads_its_page_with_correct_in_view(open_page, size):
+def test_a_round_of_nine_opens_with_correct_in_view(open_page, size):
     session = factories.switch(factories.start(NINE[:4], bench=NINE[4:]), factories.pad_terms())
     seating.change_seats(write=Write(), session_id=session.pk, names=NINE)
     factories.scores(session, **dict(zip(NINE, range(-400, 401, 100), strict=True)))
     page = open_page(size=size)
-    page.goto(f"/sessions/{session.pk}/")
-    expect(page.locator(".sheet thead th")).to_have_count(10)
+    page.goto(f"/sessions/{session.pk}/?tab=rounds")
+    expect(page.locator("#correct-1")).to_be_hidden()
+    tap(page.locator("#round-1 summary"))
+    expect(page.locator("#round-1 tbody th")).to_have_text(list(NINE))
     expect(page.locator("#correct-1")).to_be_in_viewport(ratio=1)
-    page.locator(".sheet thead th").last.scroll_into_view_if_needed()
-    expect(page.locator("#correct-1")).to_be_in_viewport(ratio=1)
+
+
+def test_fourteen_rounds_are_a_line_each_and_are_printed_in_full(open_page):
+    session, page = factories.start(), open_page(size=PHONE)
+    for name in ("Dara", "Sophea", "Mei") * 14:
+        factories.win(session, name, 3)
+    page.goto(f"/sessions/{session.pk}/?tab=rounds")
+    expect(page.locator(".rounds summary")).to_have_count(14)
+    assert page.locator(".rounds").bounding_box()["height"] < 14 * 60
+    for event, opened in (("beforeprint", 14), ("afterprint", 0)):
+        page.evaluate("(name) => dispatchEvent(new Event(name))", event)
+        expect(page.locator(".rounds [open]")).to_have_count(opened)
+
+
+def test_correct_shows_the_wins_and_reorders_them_from_a_fold(open_page):
+    session, page = factories.night(), open_page(size=PHONE)
+    page.goto(f"/sessions/{session.pk}/rounds/1/")
+    expect(page.locator("#correction :is(select, input):visible")).to_have_count(9)
+    tap(page.locator(".seldom summary").nth(1))
+    tap(page.locator("[data-move-up]:visible"))
+    expect(page.locator("#preview tr", has_text="Mei")).to_contain_text("+6,000")
+    tap(page.locator("#save"))
+    page.wait_for_url("**/?tab=rounds")
+    assert factories.points(session) == {"Mei": 12, "Sophea": 2, "Dara": -2, "Vuthy": -12}

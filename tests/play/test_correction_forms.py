@@ -142,7 +142,8 @@ def test_one_player_takes_anothers_place_from_one_round_to_another(client):
     assert "There is no round 9" in form.preview(old=player("Mei").pk, new=bopha.pk, last=9)
     form.save(old=player("Mei").pk, new=bopha.pk, first=2, last=3)
     assert points(session) == {"Dara": -3, "Sophea": 1, "Mei": 3, "Vuthy": -3, "Bopha": 2}
-    assert "Bopha put in the place of Mei in rounds 2 to 3" in page(client, "session", session.pk)
+    log = page(client, "session-log", session.pk)
+    assert "Bopha put in the place of Mei in rounds 2 to 3" in log
 
 
 @pytest.mark.parametrize(("named", "dealer"), [("", "Vuthy"), ("Dara", "Dara")])
@@ -218,3 +219,61 @@ def test_a_preview_does_not_add_up_the_points_of_two_games(client):
 def test_a_forgotten_round_that_is_half_filled_in_says_what_is_missing(client):
     form = Page(client, "add-round", night().pk)
     assert "Choose the hand that won." in form.preview(winner_0=player("Mei").pk)
+
+
+def open_folds(html):
+    return re.findall(r'<details(?: (?:id|class)="([\w-]+)")? open>', html)
+
+
+def test_a_saved_correction_leads_back_to_the_rounds(client):
+    session = night()
+    reply = Page(client, "correct-round", session.pk, 1).send(hand_0=8)
+    assert reply["HX-Redirect"] == f"/sessions/{session.pk}/?tab=rounds"
+
+
+@pytest.mark.parametrize(
+    ("wrong", "fold"),
+    [
+        ({"dealer": ""}, "seating"),
+        ({"penalty_0": "lots"}, "incidents"),
+        ({"hand_3": "5"}, ""),
+        ({"hand_0": "", "void_0": "on"}, "seldom"),
+        ({"hand_0": "", "voided": "on"}, "void"),
+    ],
+)
+def test_only_the_fold_that_holds_an_error_or_a_change_comes_back_open(client, wrong, fold):
+    form = Page(client, "correct-round", night().pk, 1)
+    assert open_folds(form.html) == []
+    assert open_folds(form.send(**wrong).text) == [fold]
+
+
+def test_a_stored_penalty_and_a_voided_win_are_not_folded_away(client):
+    session = end(win(incident(start(), "Vuthy", 5), "Mei", 4))
+    Page(client, "correct-round", session.pk, 1).save(void_0="on")
+    assert open_folds(Page(client, "correct-round", session.pk, 1).html) == ["seldom", "incidents"]
+
+
+def test_a_score_with_no_player_and_a_rule_apart_from_its_preset_are_not_folded_away(client):
+    form = Page(client, "correct-round", mixed_night().pk, 2)
+    assert open_folds(form.html) == []
+    assert open_folds(form.send(score_4="3").text) == ["more-players"]
+    assert open_folds(Page(client, "correct-session", night().pk).html) == []
+    unusual = Page(client, "correct-session", night(double_streak=True).pk)
+    assert open_folds(unusual.html) == ["house-rules", "switches"]
+
+
+def test_names_that_begin_alike_for_longer_than_a_list_shows_lead_with_what_differs(client):
+    names = (
+        "Grandmother Sreypich Chinda",
+        "Grandmother Sreymom Chinda",
+        "欧阳建国叔叔",
+        "欧阳建国婶婶",
+    )
+    html = Page(client, "correct-round", night(names).pk, 1).html
+    winners = html.partition('name="winner-0"')[2].partition("</select>")[0]
+    assert re.findall(r">([^<]+)</option>", winners)[1:] == [
+        "…pich Chinda · Grandmother Sreypich Chinda",
+        "…mom Chinda · Grandmother Sreymom Chinda",
+        "欧阳建国叔叔",
+        "欧阳建国婶婶",
+    ]

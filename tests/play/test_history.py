@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -6,8 +7,9 @@ from django.urls import reverse
 from scoring.core.rounds import read_rounds
 from scoring.core.writes import Write
 from scoring.models import Ledger, Session
-from scoring.money.services import adjustments
+from scoring.money.services import adjustments, payments
 from scoring.rules import read_cards
+from tests import factories
 from tests.factories import end, fresh, night, player, points, start, win
 from tests.forms import forms_in
 from tests.pages import outcome, page, send
@@ -55,8 +57,62 @@ def test_history_is_newest_first_paged_and_filtered(client, monkeypatch):
     adjustments.carry(write=Write(), tab_id=new.tab_id)
     assert (listed(client), listed(client, page=2)) == ([new.pk, other.pk], [old.pk])
     assert listed(client, player=player("Mei").pk) == [new.pk, old.pk]
-    assert listed(client, owed="on") == [other.pk, old.pk]
+    assert listed(client, owed="on") == [new.pk, other.pk]
     assert "before the first" in page(client, "history", first="2026-02-02", last="2026-02-01")
+
+
+def words(html):
+    return " ".join(re.sub(r"<[^>]*>", " ", html).split())
+
+
+def night_rows(client, **query):
+    html = page(client, "history", **query)
+    return [words(row) for row in re.findall(r'id="session-\d+".*?>(.*?)</a>', html, re.DOTALL)]
+
+
+def test_a_nights_row_says_who_won_how_much_and_whether_it_is_paid(client):
+    paid = night(name="Paid")
+    for line in payments.current_plan(paid.tab).lines:
+        payments.pay_line(write=Write(), line_id=line.pk)
+    netted = night()
+    adjustments.carry(write=Write(), tab_id=netted.tab_id)
+    tied = factories.switch(start(), factories.pad_terms())
+    nights = [
+        paid,
+        netted,
+        end(factories.scores(tied, Dara=2, Sophea=2, Mei=-1, Vuthy=-3)),
+        night(currency=""),
+        factories.correct_session(night(), voided=True),
+        win(start(), "Mei", 2),
+    ]
+    for day, one in enumerate(nights):
+        started(one, 2025, 3, 9 - day, 12)
+    rows = night_rows(client)
+    assert rows == [
+        "Paid · Mar 9, 2025 Sophea won 4,500 ៛ Settled",
+        "Mar 8, 2025 Sophea won 4,500 ៛ Netted with other nights Unpaid",
+        "Mar 7, 2025 Dara and Sophea won 1,000 ៛ each Unpaid",
+        "Mar 6, 2025 Sophea won 9 points",
+        "Mar 5, 2025 1 round · Voided",
+        "Mar 4, 2025 Ahead: Mei, with 3,000 ៛ Resume",
+    ]
+    assert night_rows(client, owed="on") == rows[1:3]
+
+
+def test_a_night_of_this_year_has_its_weekday_and_no_year(client):
+    session = night()
+    day = session.started_at.astimezone(Ledger.load().zone)
+    assert night_rows(client)[0].startswith(f"{day:%a, %b} {day.day} Sophea")
+
+
+def test_a_round_is_a_line_that_opens_its_sums_and_totals(client):
+    session = night()
+    html = page(client, "session", session.pk, tab="rounds").partition('id="round-1"')[2]
+    line, _, detail = html.partition(">")[2].partition("</details>")[0].partition("</summary>")
+    assert words(line) == "Round 1 Sophea 3 red then Mei and Dara +9"
+    assert "Mei · 4 red, from 2 players = +8" in words(detail)
+    assert "Correct round 1" in words(detail)
+    assert "Vuthy −12 −12" in words(detail)
 
 
 def test_running_totals_carry_over_to_the_next_page_of_the_sheet(client, monkeypatch):
@@ -64,7 +120,8 @@ def test_running_totals_carry_over_to_the_next_page_of_the_sheet(client, monkeyp
     session = start(play="single")
     for red in (1, 2, 3):
         win(session, "Mei", red)
-    [row] = client.get(reverse("session", args=[session.pk]), {"page": 2}).context["rows"]
+    second = {"tab": "rounds", "page": 2}
+    [row] = client.get(reverse("session", args=[session.pk]), second).context["rows"]
     assert [(cell.score.points, cell.total) for cell in row.cells] == [
         (-3, -6),
         (-3, -6),

@@ -143,7 +143,7 @@ def test_a_poll_is_empty_until_its_night_or_the_language_changes(client):
 def test_only_the_server_can_undo_a_correction_of_the_whole_session(client):
     session = correct_session(win(start(), "Mei", 3), name="Friday")
     [step] = (night := snapshot(client, session))["undo"]
-    assert (step["edit"], step["text"]) == (None, "Session details corrected")
+    assert (step["edit"], step["text"]) == (None, "Night details corrected")
     queue = Queue(night)
     queue.add("undo", target=step["key"])
     post(client, queue.commands)

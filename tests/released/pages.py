@@ -6,6 +6,11 @@ from html.parser import HTMLParser
 
 _WORD = re.compile(r"[^\s·/:()]+")
 _SHORT = 20
+#: Log lines that now say the same in players' words.
+_REWORDED = {
+    "Every ended session carried to the running tab": "All unpaid nights netted",
+    r"Session(?= (started|ended|reopened|imported|voided|brought|details))": "Night",
+}
 
 
 class _Elements(HTMLParser):
@@ -36,6 +41,8 @@ def rows_in(html, *tags):
 
 def says(row, released):
     """Whether a row has the released row's words, in their order. It may have gained others."""
+    for was, now in _REWORDED.items():
+        released = re.sub(was, now, released)
     words = iter(row.split())
     return all(word in words for word in released.split())
 

@@ -36,8 +36,7 @@ class WinRow(RowForm):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        label = _("Winner") if self.is_stored else _("Add a forgotten win")
-        self.fields["winner"] = player_field(label, self.players, required=self.is_stored)
+        self.fields["winner"] = player_field(_("Winner"), self.players, required=self.is_stored)
 
     def clean(self) -> None:
         winner, hand = self.cleaned_data.get("winner"), self.cleaned_data.get("hand")
@@ -148,8 +147,16 @@ class MakeTenRoundForm(RoundForm):
     def parts(self) -> list[Any]:
         return [self.wins, self.incidents]
 
-    def seats(self) -> list[forms.BoundField]:
-        return [self[f"seat-{place}"] for place in range(MAX_SEATS)]
+    def seating(self) -> list[forms.BoundField]:
+        return [self["dealer"], *(self[f"seat-{place}"] for place in range(MAX_SEATS))]
+
+    def shows_seats(self) -> bool:
+        """A forgotten round's are only a guess. Any other's show once they are changed."""
+        is_changed = self.is_bound and any(one.name in self.changed_data for one in self.seating())
+        return self.record.pk is None or is_changed
+
+    def shows_incidents(self) -> bool:
+        return any(row.is_filled_in() for row in self.incidents)
 
     def wins_in_order(self) -> list[WinRow]:
         posted = self.data.getlist("order") if hasattr(self.data, "getlist") else []

@@ -38,8 +38,7 @@ class ScoreRow(RowForm):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        label = _("Player") if self.is_stored else _("Add a player")
-        self.fields["player"] = player_field(label, self.players, required=False)
+        self.fields["player"] = player_field(_("Player"), self.players, required=False)
 
     def clean_score(self) -> int | None:
         text = self.cleaned_data["score"]
@@ -81,6 +80,9 @@ class ScoresForm(RoundForm):
 
     def parts(self) -> list[Any]:
         return [self.scores]
+
+    def shows_spare_rows(self) -> bool:
+        return any(row.is_filled_in() for row in self.scores.extra_forms)
 
     def clean(self) -> None:
         if self.scores.is_valid() and (total := sum(self._entered())):

@@ -53,7 +53,7 @@ class ReplacePlayerForm(RunForm):
         super().__init__(*args, **options)
         self.players = {player.pk: player for player in players}
         present = [player for player in players if player.pk in session.roster]
-        self.fields["old"] = player_field(_("Who is on the sheet"), present, required=True)
+        self.fields["old"] = player_field(_("Who was written down"), present, required=True)
         self.fields["new"] = player_field(_("Who really played"), players, required=True)
         for name in ("old", "new"):
             self.fields[name].error_messages["required"] = _("Choose two different players.")
@@ -73,7 +73,7 @@ class SessionForm(CompositeForm, StakeForm):
         error_messages=dict.fromkeys(("required", "invalid"), _("Enter a time, such as 19:30.")),
     )
     voided = forms.BooleanField(
-        label=_("Void the whole session"),
+        label=_("Void the whole night"),
         help_text=_("Its points and debts stop counting. Payments stand, and show as owed back."),
         required=False,
     )

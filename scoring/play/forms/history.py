@@ -12,4 +12,4 @@ class HistoryForm(PeriodForm):
     player = PlayerField(
         Player.current(), label=_("Player"), empty_label=_("Everyone"), required=False
     )
-    owed = forms.BooleanField(label=_("Still owed"), required=False)
+    owed = forms.BooleanField(label=_("Unpaid"), required=False)

@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import ngettext
 
+from scoring.core.formatting.numbers import money
 from scoring.core.parsing.dates import horizon
 from scoring.core.periods import Period
 from scoring.core.standings import SessionTotals, latest_seats, totals_of_each
 from scoring.games.registry import game_of
-from scoring.models import Balance, ImportedPart, Player, Session
+from scoring.models import ImportedPart, Player, Session
 from scoring.money.selectors.state import Status, owed_tabs
 
 
@@ -19,6 +21,31 @@ class Summary:
     totals: SessionTotals
     is_owed: bool
     is_on_running_tab: bool
+
+    @property
+    def everyone(self) -> list[Player]:
+        return [total.player for total in self.totals.ranked()]
+
+    @property
+    def winners(self) -> list[Player]:
+        """Who gained most: nobody, if the night is voided or has only the points of two games."""
+        gains = self._gains()
+        most = max(gains.values(), default=0)
+        return [player for player, gain in gains.items() if gain == most > 0]
+
+    @property
+    def winnings(self) -> str:
+        """What each of the winners gained."""
+        most = max(self._gains().values(), default=0)
+        if self.session.currency:
+            return money(most, self.session.currency)
+        return ngettext("%(count)s point", "%(count)s points", most) % {"count": f"{most:,}"}
+
+    def _gains(self) -> dict[Player, int]:
+        currency = self.session.currency
+        if self.session.voided or not (currency or self.totals.in_points):
+            return {}
+        return {one.player: one.money if currency else one.points for one in self.totals.ranked()}
 
 
 def newest_first() -> QuerySet[Session]:
@@ -53,7 +80,8 @@ def find_sessions(period: Period, player: Player | None, *, owed: bool) -> Query
     if player:
         sessions = sessions.filter(pk__in=player.standings.values("session"))
     if owed:
-        sessions = sessions.filter(tab__in=Balance.objects.exclude(amount=0).values("tab"))
+        over = sessions.exclude(ended_at=None, voided=False)
+        sessions = over.filter(tab__in=list(owed_tabs(list(over.values_list("tab", flat=True)))))
     return sessions
 
 

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from scoring.core.rounds import read_rounds
 from scoring.core.standings import PlayerTotal, SessionTotals
 from scoring.games.rounds import ScoredRound, stored_rounds
-from scoring.models import Score, Session
+from scoring.models import Player, Score, Session
 from scoring.models.totals import Tally
 
 
 @dataclass(frozen=True)
 class Cell:
+    player: Player
     score: Score
     #: After this round: in money where the row's `totals_in_money`, and else in its game's points.
     total: int
@@ -21,12 +22,25 @@ class Cell:
 @dataclass(frozen=True)
 class SheetRow:
     round: ScoredRound
-    #: One for each column; None where that player did not play.
-    cells: list[Cell | None]
+    #: One for each who played in it.
+    cells: list[Cell]
+    #: All on the sheet, among whom each has a colour.
+    everyone: list[Player]
     #: Whether its terms are not those of the row above.
     starts_terms: bool
     scores_in_money: bool
     totals_in_money: bool
+
+    @property
+    def winners(self) -> list[Cell]:
+        """In the order in which they won."""
+        cells = {cell.player.pk: cell for cell in self.cells}
+        winner_ids = self.round.score.winner_ids if self.round.score else ()
+        return [cells[pk] for pk in winner_ids if pk in cells]
+
+    @property
+    def later_winners(self) -> list[Player]:
+        return [cell.player for cell in self.winners[1:]]
 
 
 def rounds_on_sheet(session: Session) -> int:
@@ -44,18 +58,17 @@ def sheet_rows(
     for score in Score.objects.filter(round__session=session, round__number__range=(first, last)):
         scores[score.round_id][score.player_id] = score
     in_money = bool(session.currency) and not totals.in_points
+    everyone = [column.player for column in columns]
     rows: list[SheetRow] = []
     for round in stored_rounds(session, first, last, players):
         terms, tally = round.record.terms, Tally.from_json(round.record.brought_forward)
         before = Counter(tally.money() if in_money else tally.points(terms.game_key))
         cells = [
-            Cell(one, before[one.player_id] + (one.money if in_money else one.points))
-            if (one := scores[round.record.pk or 0].get(column.player_id))
-            else None
-            for column in columns
+            Cell(player, one, before[player.pk] + (one.money if in_money else one.points))
+            for player in everyone
+            if (one := scores[round.record.pk or 0].get(player.pk))
         ]
         starts_terms = not rows or rows[-1].round.record.terms != terms
-        rows.append(
-            SheetRow(round, cells, starts_terms, round.game.scores_are_money(terms), in_money)
-        )
+        scores_in_money = round.game.scores_are_money(terms)
+        rows.append(SheetRow(round, cells, everyone, starts_terms, scores_in_money, in_money))
     return rows

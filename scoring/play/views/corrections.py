@@ -8,6 +8,7 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
@@ -43,11 +44,12 @@ OUTSIDERS_OFFERED = 40
 def correct_round(request: HttpRequest, session_id: int, number: int) -> HttpResponse:
     session = _session_with_round(session_id, number)
     form = _round_form(request, session, read_round(session, number))
+    title = gettext("Correct round %(number)s") % {"number": number}
     return _correction(
         request,
         form,
         "play/history/correct_round.html",
-        {"session": session, "number": number, "round_form": form},
+        {"session": session, "title": title, "number": number, "round_form": form},
         lambda session: corrections.corrected_round(session, number, form.corrected()),
     )
 
@@ -62,11 +64,12 @@ def add_round(request: HttpRequest, session_id: int) -> HttpResponse:
     round_form = _round_form(request, session, blank)
     initial = {"number": session.last_round + (session.ended_at is not None)}
     form = AddedRoundForm(posted(request), round_form=round_form, initial=initial)
+    title = gettext("Add a forgotten round")
     return _correction(
         request,
         form,
         "play/history/correct_round.html",
-        {"session": session, "round_form": round_form, "games": games},
+        {"session": session, "title": title, "round_form": round_form, "games": games},
         lambda session: corrections.added_round(
             session, form.cleaned_data["number"], round_form.corrected()
         ),
@@ -85,7 +88,7 @@ def correct_terms(request: HttpRequest, session_id: int, number: int) -> HttpRes
         request,
         form,
         "play/history/correct_terms.html",
-        {"session": session},
+        {"session": session, "title": gettext("Stake or rules of some rounds")},
         lambda session: corrections.corrected_terms(
             session, *form.run(), form.new_terms(), terms.game_key
         ),
@@ -104,7 +107,7 @@ def replace_player(request: HttpRequest, session_id: int) -> HttpResponse:
         request,
         form,
         "play/history/replace_player.html",
-        {"session": session},
+        {"session": session, "title": gettext("Put one player in another’s place")},
         lambda session: corrections.replaced_player(session, *form.run(), *form.old_and_new()),
     )
 
@@ -116,7 +119,7 @@ def correct_session(request: HttpRequest, session_id: int) -> HttpResponse:
         request,
         form,
         "play/history/correct_session.html",
-        {"session": session},
+        {"session": session, "title": gettext("Correct the whole night")},
         lambda session: corrections.corrected_session(
             session, form.change_terms, **form.settings()
         ),
@@ -170,7 +173,7 @@ def _correction(
         save=lambda write: corrections.correct(
             write=write, session_id=session.pk, describe=describe_as_previewed
         ),
-        go_to=lambda change: reverse("session", args=[session.pk]),
+        go_to=lambda change: reverse("session", args=[session.pk], query={"tab": "rounds"}),
     )
 
 
