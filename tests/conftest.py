@@ -10,7 +10,7 @@ from django.utils import translation
 from bitledger.access import devices
 from bitledger.circles import directory
 from bitledger.circles.stores import store
-from tests import processes
+from tests import processes, template_values
 from tests.circles import ways
 
 # By default, much of a run goes into searching the collected tests for garbage.
@@ -51,6 +51,14 @@ def _isolated(db, monkeypatch):
     monkeypatch.delenv("BITLEDGER_DATABASE_URL", raising=False)
     yield
     translation.deactivate()  # A request leaves its language active.
+
+
+@pytest.fixture(autouse=True)
+def _no_misspelt_template_values():
+    with pytest.MonkeyPatch.context() as patch:
+        template_values.watch(patch)
+        yield
+    template_values.check()
 
 
 @pytest.fixture(scope="session")
