@@ -1,13 +1,19 @@
-"""Set SCREENSHOTS to a folder to keep a picture of each screen."""
+"""Set SCREENS to choose screens by name, such as "history,correct-*".
+
+Set SCREENSHOTS to a folder to keep a picture of each screen.
+"""
 
 import os
+from fnmatch import fnmatch
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from scoring.core.writes import Write
+from scoring.models import Player
 from scoring.play.services import steps
 from tests import factories
 
@@ -15,10 +21,26 @@ from . import screens
 
 pytestmark = pytest.mark.sweep
 
-SIZES = [(1024, 768), (768, 1024), (390, 844)]
+
+class Look(NamedTuple):
+    theme: str
+    audited_width: int
+    widths_with_larger_text: tuple[int, ...]
+
+
+SIZES = [(1024, 768), (768, 1024), (390, 844), (320, 640)]
 LANGUAGES = ["en", "km", "zh-CN"]
-#: Axe is slow, so each size is audited in one language. The fit is checked in all three.
-AUDITED_WIDTH = {"en": 1024, "zh-hans": 768, "km": 390}
+#: Each language takes a share of the themes, of the text sizes and of axe, which is slow.
+#: The fit is checked at every size in all three.
+LOOKS = {
+    "en": Look("light", 1024, (768, 320)),
+    "zh-hans": Look("light", 768, (1024, 390)),
+    "km": Look("dark", 390, (1024, 320)),
+}
+SET_TEXT_SIZE = """(isLarger) => {
+  document.documentElement.classList.toggle("large-text", isLarger);
+  return new Promise(requestAnimationFrame);
+}"""
 SCROLLS_SIDEWAYS = """[document.documentElement, document.getElementById("dialog")]
     .some((box) => box && box.scrollWidth > box.clientWidth)"""
 FIND_FAULTS = """async () => {
@@ -49,6 +71,10 @@ def watch_for_faults(page, faults):
     page.on("request", on_request)
 
 
+def is_chosen(name):
+    return any(fnmatch(name, one) for one in (os.environ.get("SCREENS") or "*").split(","))
+
+
 def visit(page, address, taps):
     page.goto(address)
     for selector in taps:
@@ -64,24 +90,29 @@ def visit(page, address, taps):
 def faults_on(page, name):
     page.evaluate(AXE_SCRIPT)
     language = page.locator("html").get_attribute("lang")
+    look, names = LOOKS[language], list(Player.current().values_list("name", flat=True))
+    page.emulate_media(color_scheme=look.theme)
     for width, height in SIZES:
+        is_larger = width in look.widths_with_larger_text
         page.set_viewport_size({"width": width, "height": height})
-        where = f"{name} at {width}"
+        page.evaluate(SET_TEXT_SIZE, is_larger)
+        where = f"{name} at {width}{' with larger text' * is_larger}"
         if folder := os.environ.get("SCREENSHOTS"):
             path = Path(folder) / f"{name}.{language}.{width}.png"
             page.screenshot(path=path, full_page=not page.locator("dialog[open]").count())
-        if width == AUDITED_WIDTH[language]:
+        yield from (f"{where}: {fault}" for fault in page.evaluate(screens.FIND_MISFITS, names))
+        if width == look.audited_width:
             yield from (f"{where}: {fault}" for fault in page.evaluate(FIND_FAULTS))
         if page.evaluate(SCROLLS_SIDEWAYS):
             yield f"{where}: scrolls sideways"
         is_table_on_tablet = width > 700 and name.startswith("table")
         if is_table_on_tablet and page.evaluate("document.documentElement.scrollHeight") > height:
             yield f"{where} does not fit the screen"
-    # What 200% zoom leaves of a tablet, and the narrowest screen that WCAG asks for.
-    for width in (512, 320):
-        page.set_viewport_size({"width": width, "height": 384})
-        if page.evaluate(SCROLLS_SIDEWAYS):
-            yield f"{name} at {width}: scrolls sideways"
+    # What 200% zoom leaves of a tablet.
+    page.set_viewport_size({"width": 512, "height": 384})
+    page.evaluate(SET_TEXT_SIZE, False)
+    if page.evaluate(SCROLLS_SIDEWAYS):
+        yield f"{name} at 512: scrolls sideways"
 
 
 @pytest.mark.parametrize("half", [0, 1])  # Shorter tests share the cores out better.
@@ -96,7 +127,7 @@ def test_every_screen_is_accessible_fits_and_keeps_to_itself(open_page, language
         (scorekeeper, screens.full_screens),
         (stranger, screens.stranger_screens),
     ):
-        for name, address, *taps in listing()[half::2]:
+        for name, address, *taps in [one for one in listing() if is_chosen(one[0])][half::2]:
             visit(page, address, taps)
             faults += faults_on(page, name)
     assert not faults, "\n".join(faults)
@@ -115,7 +146,7 @@ def test_the_screens_of_a_new_circle_are_accessible_and_fit(open_page, circles, 
 
     for name, address, *taps in screens.circle_screens(start):
         visit(page, address, taps)
-        faults += faults_on(page, name)
+        faults += faults_on(page, name) if is_chosen(name) else ()
     assert not faults, "\n".join(faults)
 
 
@@ -129,7 +160,7 @@ def test_the_screens_of_a_device_out_of_reach_are_accessible_and_fit(open_page, 
     def look_at(name, *taps):
         for selector in taps:
             page.locator(selector).first.dispatch_event("click")
-        faults.extend(faults_on(page, name))
+        faults.extend(faults_on(page, name) if is_chosen(name) else ())
 
     steps.run_out(write=Write(), session_id=session.pk)
     visit(page, f"/sessions/{session.pk}/table/", [])

@@ -1,5 +1,7 @@
 """Every screen and dialog, on a ledger that is empty and on one that is as full as they get."""
 
+from pathlib import Path
+
 from django.urls import reverse
 
 from bitledger.circles import services
@@ -8,6 +10,7 @@ from . import money, more, rounds, sharing, table
 from .ledger import LONG_NAMES as LONG_NAMES
 from .ledger import FullLedger
 
+FIND_MISFITS = (Path(__file__).parent / "faults.js").read_text("utf-8")
 LISTS = ["home", "set-up", "balances", "history", "leaderboard", "players", "ledger-log"]
 
 

@@ -13,12 +13,13 @@ from scoring.play.services import seating, sessions, steps, undo
 from scoring.rules import read_cards
 from tests import factories
 
+#: Two pairs that begin alike, and one that would be markup.
 LONG_NAMES = (
-    "ស្រីពេជ្រ ចន្ទសុវណ្ណារ៉ាត្រី",
-    "欧阳建国老先生",
-    "Maximiliana Featherstonehaugh",
-    "<b>Bo</b> O'Neil",
-    "គឹម សុខហ៊ាង",
+    "លោកយាយ ស្រីពេជ្រចិន្តា",
+    "欧阳建国叔叔",
+    "<b>Max</b> O'Featherstonehaugh",
+    "លោកយាយ ស្រីមុំចិន្តា",
+    "欧阳建国婶婶",
 )
 
 
