@@ -18,6 +18,7 @@ PLANTED = {
         "<p>欧…叔叔 pays …婶婶. Someone paid for…</p>",
         f"names read alike in p: {UNCLES}",
     ),
+    "a name cut to a letter": ("<p>欧…</p>", "<p>欧…叔</p>", f"names read alike in p: {UNCLES}"),
     "a name cut by a style": (
         f'<p style="width: 70px; {CUT}">Grandmother Mei</p>',
         '<p style="width: 70px">Grandmother Mei</p>',

@@ -55,10 +55,12 @@
 
   /** The card, key or cell that a figure belongs in. */
   function cardOf(element) {
-    const isCard = ([one, style]) =>
-      one.matches("td, .item") || style.backgroundColor !== "rgba(0, 0, 0, 0)" ||
-      style.backgroundImage !== "none";
-    return frames(element).find(isCard)?.[0].getBoundingClientRect();
+    for (const [one, style] of frames(element)) {
+      const box = one.getBoundingClientRect();
+      if (style.backgroundColor !== "rgba(0, 0, 0, 0)" || style.backgroundImage !== "none") return box;
+      // A bare cell has no upper or lower edge to cross.
+      if (one.matches("td, .item")) return { ...box.toJSON(), top: -Infinity, bottom: Infinity };
+    }
   }
 
   /** With an ellipsis for whatever is hidden. */
@@ -103,7 +105,9 @@
       });
       const best = Math.max(...fits);
       const alike = names.filter((_, index) => fits[index] === best);
-      if (best > 1 && alike.length > 1) {
+      // One letter in common may be chance, unless it is all that is left.
+      const isName = best > 1 || (best === 1 && before.length === 1);
+      if (isName && alike.length > 1) {
         faults.add(`names read alike in ${nameOf(element)}: ${alike.join(" and ")}`);
       }
     }
