@@ -20,6 +20,16 @@ document.addEventListener("click", (event) => {
   if (button && "print" in button.dataset) window.print();
 });
 
+// Paper cannot be unfolded.
+window.addEventListener("beforeprint", () => {
+  const folded = document.querySelectorAll("details[data-printed]:not([open])");
+  const show = (isOpen) => {
+    for (const details of folded) details.toggleAttribute("open", isOpen);
+  };
+  show(true);
+  window.addEventListener("afterprint", () => show(false), { once: true });
+});
+
 for (const failure of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) {
   document.addEventListener(failure, ({ detail: { xhr, elt } }) => {
     if (xhr?.status === 403) renewCsrfToken();
