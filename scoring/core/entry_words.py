@@ -44,7 +44,7 @@ def logged_entry(details: Mapping[str, Any]) -> str:
     kind, purpose = details["kind"], details.get("purpose", "")
     what = _moved(kind, purpose, details["currency"], details["movements"])
     if kind == Kind.CARRY:
-        what = gettext("Carried to the running tab: %(what)s") % {"what": what}
+        what = gettext("Left to settle later: %(what)s") % {"what": what}
     elif purpose == Purpose.COST:
         what = (
             f"{_spent(details['movements'][0][0], details['total'], details['currency'])} · {what}"
@@ -52,15 +52,21 @@ def logged_entry(details: Mapping[str, Any]) -> str:
     elif kind == Kind.ADJUSTMENT:
         what = gettext("Adjustment: %(what)s") % {"what": what}
     session = session_title(*details["session"]) if "session" in details else ""
-    label = str(Purpose(purpose).label) if purpose else ""
+    label = _purpose_in_words(purpose)
     return " · ".join(filter(None, [label, what, details["note"], session]))
+
+
+def entry_kind(entry: Entry) -> str:
+    """The model's own labels for a carry-over are the code's words, which migrations keep."""
+    kind = gettext("Left to settle later") if entry.kind == Kind.CARRY else entry.get_kind_display()
+    return _purpose_in_words(entry.purpose) or kind
 
 
 def entry_title(entry: Entry) -> str:
     """An adjustment's kind and reason, or a carry-over's session. A payment needs none."""
     if entry.kind == Kind.PAYMENT:
         return ""
-    kind = entry.get_purpose_display() or entry.get_kind_display()
+    kind = entry_kind(entry)
     about = entry.note
     if entry.kind == Kind.CARRY:
         about = session_title(entry.tab.session.pk, entry.tab.session.name)
@@ -83,6 +89,12 @@ def describe_movement(movement: Movement) -> str:
 
 def session_title(number: int, name: str) -> str:
     return name or gettext("Table %(number)s") % {"number": number}
+
+
+def _purpose_in_words(purpose: str) -> str:
+    if purpose == Purpose.DIFFERENCE:
+        return gettext("Change to a netted night")
+    return str(Purpose(purpose).label) if purpose else ""
 
 
 def _spent(payer: str, total: int, currency: str) -> str:

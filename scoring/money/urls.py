@@ -1,14 +1,25 @@
 from django.urls import path
 
-from .views import adjustments, entries, links, payments, qrs, settings, settle, share, statements
+from .views import (
+    adjustments,
+    entries,
+    links,
+    overview,
+    payments,
+    qrs,
+    settings,
+    settle,
+    share,
+    statements,
+)
 
 urlpatterns = [
     path("sessions/<id:session_id>/settle/", settle.settle, name="settle"),
     path("sessions/<id:session_id>/share/", share.share_session, name="share-session"),
     path("sessions/<id:session_id>/cost/", adjustments.share_cost, name="shared-cost"),
-    path("balances/", settle.balances, name="balances"),
+    path("balances/", overview.balances, name="balances"),
     path("balances/carry/", entries.carry_every_session, name="carry-all"),
-    path("running/", settle.choose_running_tab, name="choose-running-tab"),
+    path("running/", overview.choose_running_tab, name="choose-running-tab"),
     path("running/<currency:currency>/", settle.running_tab, name="running-tab"),
     path("running/<currency:currency>/share/", share.share_running_tab, name="share-running-tab"),
     path("running/<currency:currency>/link/", links.show_link, name="tab-link"),

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from scoring.core.players import players_named
 from scoring.models import Entry, PaymentQR
-from tests.factories import balances, fresh, night, player, start, win
+from tests.factories import balances, end, fresh, night, player, start, win
 from tests.money.codes import KHQR, codes_in, khqr, screenshot
 from tests.money.steps import carry, pay_line, watched
 
@@ -59,7 +59,7 @@ def test_an_open_qr_follows_a_part_payment_and_is_recorded_after_the_plan_change
     session = win(start(("Vuthy", "Mei", "Dara")), "Mei", 3)
     player("Mei").payment_qrs.create(currency="KHR", png=screenshot(KHQR))
     page = settle_up(open_page, session, f"?leaving={player('Vuthy').pk}")
-    tap(page.locator(".line button[id^=qr-]"))
+    tap(page.locator(".line .item"))
     pay_line(session.tab, 0, 500)
     expect(page.locator("#dialog .large")).to_have_text("1,000 ៛")
     win(session, "Dara", 5)
@@ -72,12 +72,37 @@ def test_an_open_qr_follows_a_part_payment_and_is_recorded_after_the_plan_change
     assert Entry.objects.last().method == "qr"
 
 
+def test_a_sheet_that_was_redrawn_still_opens_its_part_payment(open_page):
+    session = night()
+    page = settle_up(open_page, session)
+    tap(page.locator(".line .item").first)
+    pay_line(session.tab, 0, 500)
+    expect(page.locator("#dialog .large")).to_have_text("4,000 ៛")
+    tap(page.locator("[id^=part-]"))
+    expect(page.locator("#dialog")).to_contain_text("4,000 ៛ is due.")
+
+
+def test_a_transfer_is_paid_and_undone_on_money_and_nothing_moves(open_page):
+    older, _newer = (end(win(start(("Dara", "Mei")), "Mei", red)) for red in (1, 2))
+    page = open_page((390, 844))
+    page.goto("/balances/")
+    last = page.locator(".line").last
+    place = last.bounding_box()
+    tap(last.locator(".pay"))
+    expect(last).to_contain_text("Dara paid Mei")
+    assert (balances(older.tab), last.bounding_box()) == ({}, place)
+    tap(last.locator(".item"))
+    tap(page.get_by_role("button", name="Undo"))
+    expect(last).to_contain_text("Dara pays Mei")
+    assert balances(older.tab) == {"Dara": -500, "Mei": 500}
+
+
 def test_enter_twice_on_mark_paid_does_not_undo_it(open_page):
     page = settle_up(open_page, night())
-    page.locator(".line .primary").first.press("Enter")
+    page.locator(".line .pay").first.press("Enter")
     expect(page.locator(".line.paid .tick")).to_be_focused()
     page.keyboard.press("Enter")
-    tap(page.locator(".line .primary").first)
+    tap(page.locator(".line .pay").first)
     expect(page.locator(".line.paid")).to_have_count(2)
     assert not Entry.objects.exclude(voided_at=None).exists()
 
@@ -100,13 +125,14 @@ def test_a_cost_entered_at_the_table_reaches_the_plan_its_watchers_and_home(open
     expect(page.locator("#dialog")).to_be_hidden()
     expect(seat(page, "Mei")).to_be_visible()
 
-    expect(phone.locator(".line .large")).to_have_text(["2,000 ៛", "2,000 ៛"])
+    expect(phone.locator(".line .figure")).to_have_text(["2,000 ៛", "2,000 ៛"])
     expect(phone.locator(".accounts")).to_contain_text("Noodles +1,500 ៛")
     tap(phone.locator(".line button").first)
     pay_line(session.tab, 0, 500)
     expect(phone.locator("#dialog .large")).to_have_text("1,500 ៛")
+    end(session)
     page.goto("/")
-    expect(page.locator("#outstanding .large")).to_have_text("3,500 ៛")
+    expect(page.locator("#outstanding .figure")).to_have_text("3,500 ៛")
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (390, 844)])
@@ -136,7 +162,7 @@ def test_opening_balances_find_a_player_who_is_not_listed_and_keep_what_was_type
     page.locator(f"[name=owed-{player('Zed').pk}]").fill("500")
     expect(page.locator("#preview")).to_contain_text("Zed")
     tap(page.get_by_role("button", name="Save"))
-    expect(page.locator(".line h3")).to_have_text("Player 00 pays Zed")
+    expect(page.locator(".line .who")).to_have_text("Player 00 pays Zed")
 
 
 def test_the_right_picture_replaces_a_wrong_one_after_back(open_page):

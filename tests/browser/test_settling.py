@@ -13,21 +13,24 @@ def test_two_nights_are_part_paid_carried_and_end_with_everyone_square(open_page
     page = open_table(open_page, start())
     declare(page, "Mei", 7)
     end_and_settle(page)
-    tap(page.locator("[id^=part-]").first)
+    tap(page.locator(".line .item").first)
+    tap(page.locator("[id^=part-]"))
     page.locator("#id_amount").fill("1.000")
     expect(page.locator("#dialog .echo").first).to_have_text("= 1,000 ៛")
     tap(page.get_by_role("button", name="Save"))
-    expect(page.locator(".line .large")).to_have_text(["2,500 ៛", "3,500 ៛", "3,500 ៛"])
+    expect(page.locator(".line .figure")).to_have_text(["2,500 ៛", "3,500 ៛", "3,500 ៛"])
+    tap(page.locator("#settle-later"))
     tap(page.locator("#carry"))
-    expect(page.locator(".plan")).to_contain_text("The rest is on the running tab")
+    expect(page.locator(".plan")).to_contain_text("Unpaid, netted with other nights")
 
     page.goto("/")
     tap(page.locator("#start-again"))
     declare(page, "Dara", 2)
     end_and_settle(page)
     page.goto("/balances/")
+    tap(page.locator("#net", has_text="3 transfers fewer"))
     tap(page.locator("#carry-all"))
-    expect(page.locator("#carry-all")).to_have_count(0)
+    expect(page.locator("#net")).to_have_count(0)
     tap(page.locator("#running-KHR"))
     expect(page.locator(".line")).to_have_count(3)
     pay_every_line(page)
@@ -42,6 +45,7 @@ def test_correcting_round_one_of_a_paid_night_makes_only_the_difference_due(open
     payments.pay_line(write=Write(), line_id=payments.current_plan(session.tab).lines[0].pk)
     page = open_page()
     page.goto(f"/sessions/{session.pk}/")
+    tap(page.locator("#sheet"))
     tap(page.locator("#correct-1"))
     page.locator("[name=winner-0]").select_option(label="Mei")
     preview = page.locator("#preview")
@@ -50,9 +54,9 @@ def test_correcting_round_one_of_a_paid_night_makes_only_the_difference_due(open
         "Dara was square on this session, and will have a balance of −3,500 ៛."
     )
     tap(page.locator("#save"))
-    page.wait_for_url(f"**/sessions/{session.pk}/")
+    page.wait_for_url(f"**/sessions/{session.pk}/*")
     tap(page.locator("#settle"))
-    expect(page.locator(".line .large")).to_have_text(["3,500 ៛"])
+    expect(page.locator(".line .figure")).to_have_text(["3,500 ៛"])
 
 
 def test_one_player_settles_and_leaves_while_the_rest_play_on(open_page):
@@ -84,7 +88,7 @@ def test_the_result_is_copied_on_plain_http(open_page):
 def test_a_second_tap_on_mark_paid_does_not_undo_it_however_late(open_page):
     page = open_page()
     page.goto(f"/sessions/{night().pk}/settle/")
-    box = page.locator(".line .primary").first.bounding_box()
+    box = page.locator(".line .pay").first.bounding_box()
     for _ in range(2):
         page.mouse.click(box["x"] + 10, box["y"] + box["height"] / 2)
         page.wait_for_timeout(BOUNCE_MS + 100)

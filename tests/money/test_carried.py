@@ -63,7 +63,7 @@ def test_a_voided_payment_and_a_late_cost_follow_to_the_running_tab(client):
     void(payment)
     assert (balances(session.tab), balances(running())) == ({}, NIGHT)
     assert (
-        "goes to the running tab" in share_cost(client, session, "Dara", 400, query="?preview").text
+        "so is any change to it" in share_cost(client, session, "Dara", 400, query="?preview").text
     )
     share_cost(client, session, "Dara", 400)
     assert (balances(session.tab), balances(running())["Dara"]) == ({}, -700)
@@ -79,11 +79,11 @@ def test_undoing_a_carry_over_brings_back_its_later_differences_too(client):
 
 def test_a_carry_over_names_its_night_and_shows_its_effect_before_it_is_undone(client):
     carried = carry(night(name="Friday"))
-    assert "Carry-over · Friday" in page(client, "running-tab", "KHR")
+    assert "Left to settle later · Friday" in page(client, "running-tab", "KHR")
     assert "Payments were made" not in page(client, "ask-to-undo-carry", carried.details["entry"])
     pay_line(running(), 0)
     html = page(client, "ask-to-undo-carry", carried.details["entry"])
-    assert "Payments were made on the running tab since." in html
+    assert "Payments were made for the netted nights since." in html
     assert "<b>−4,500 ៛</b>" in html
 
 
@@ -93,7 +93,7 @@ def test_a_difference_that_the_first_release_left_on_a_night_is_paid_or_carried_
     dara, sophea, mei, vuthy = map(player, NIGHT)
     left = [Transfer(dara, mei, 300), Transfer(sophea, vuthy, 200)]
     entries.record_entry(fresh(session).tab, Entry.Kind.ADJUSTMENT, left)
-    assert "changed after it was carried" in page(client, "settle", session.pk)
+    assert "changed after it was netted" in page(client, "settle", session.pk)
     pay_line(session.tab, 0)
     assert plan(session.tab) == [("Mei", "Dara", 0), ("Vuthy", "Sophea", 200)]
     carry(session)
@@ -133,6 +133,6 @@ def test_the_preview_of_a_correction_says_what_it_does_to_the_running_tab():
     carry(session)
     shown = preview(session.pk, session_correction(stake=1000))
     html = render_to_string("play/history/preview.html", {"preview": shown})
-    assert "the difference goes to the running tab" in html
+    assert "netted with others, and so is any change to it" in html
     assert "<b>−12,000\u00a0៛</b>" in html
     assert balances(running()) == NIGHT

@@ -52,12 +52,12 @@ def test_a_cost_among_six_goes_in_notes_and_says_who_takes_the_odd_ones(client):
         **dict.fromkeys(("Dara", "Sophea", "Vuthy"), -8800),
         **{"Jun": -8300, "Bo": 2000 - 8400, "Mei": -500 + 50_000 - 8400},
     }
-    html = page(client, "settle", session.pk)
+    html = page(client, "session", session.pk, tab="payments")
     assert "Shared cost · Noodles" in html
     assert "Recorded already: Noodles · 50,000 ៛" in page(client, "shared-cost", session.pk)
     assert "Mei spent 50,000 ៛" in html
     assert 'id="result-' + str(player("Jun").pk) in html
-    assert "Round for cash" not in html
+    assert "Round for cash" not in page(client, "settle", session.pk)
 
 
 def test_a_cost_is_shared_by_some_or_by_the_winners_in_proportion(client):
@@ -137,7 +137,7 @@ def test_forgiving_warns_of_a_new_debtor_and_keeps_its_kind_and_reason(client):
         note="Birthday",
         **fields,
     )
-    assert "Forgive a debt · Birthday" in page(client, "settle", session.pk)
+    assert "Forgive a debt · Birthday" in page(client, "session", session.pk, tab="payments")
 
 
 def open_balances(client, **fields):

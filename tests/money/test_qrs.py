@@ -13,7 +13,6 @@ from tests.factories import night, player, start
 from tests.pages import outcome, page, send
 
 from .codes import KHQR, codes_in, khqr, photo_of_a_qr, screenshot, upload_qr
-from .steps import line
 from .test_settle import watch_address
 
 
@@ -133,7 +132,7 @@ def test_a_watcher_sees_their_plan_and_its_payees_qrs_and_no_other(client, stran
 def test_adding_a_qr_from_a_transfer_leads_back_to_settling_up(client):
     session = night()
     address = reverse("set-qr", args=[player("Mei").pk]) + f"?tab={session.tab_id}"
-    assert address in page(client, "pay-part", line(session.tab, 1).pk)
+    assert address in page(client, "settle", session.pk)
     picture = SimpleUploadedFile("qr.jpg", photo_of_a_qr())
     response = client.post(address, {"currency": "KHR", "picture": picture})
     assert response.url == reverse("settle", args=[session.pk])

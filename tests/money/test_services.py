@@ -141,7 +141,7 @@ def test_a_carry_over_can_be_undone():
 
 def test_an_open_session_cannot_be_carried():
     session = win(start(), "Mei", 3)
-    with refused("End the session"):
+    with refused("End the night"):
         carry(session)
     with refused("Nothing is left"):
         carry_all(write=Write())

@@ -42,7 +42,7 @@ def test_a_payment_in_dollars_and_riel_keeps_what_was_handed_over(client):
     Ledger.objects.create(riel_per_dollar=3900)
     assert balances(session.tab)["Sophea"] == 100
     assert "Cash · $1 + 300 ៛, at 4,100 ៛ for a dollar" in " ".join(
-        page(client, "settle", session.pk).split()
+        page(client, "session", session.pk, tab="payments").split()
     )
 
 
@@ -210,9 +210,8 @@ def test_a_debt_that_was_carried_is_not_called_square(client):
     session = night()
     payments.pay_line(write=Write(), line_id=first_line(session).pk)
     send(client, "carry", session.tab_id, version=fresh(session).tab.version)
-    for route in ("settle", "session"):
-        html = page(client, route, session.pk)
-        assert (html.count("✓ Square"), html.count("On the running tab")) == (1, 3)
+    html = page(client, "session", session.pk, tab="payments")
+    assert (html.count("✓ Square"), html.count(">Unpaid, netted<")) == (1, 3)
 
 
 def test_the_line_that_returns_an_overpayment_says_so(client):

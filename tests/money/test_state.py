@@ -32,7 +32,7 @@ def test_a_carried_night_says_where_its_debts_are_until_they_are_paid(client):
     session = night()
     carry(session)
     for html in screens_of(client, session):
-        assert "The rest is on the running tab." in html
+        assert "Unpaid, netted with other nights." in html
         assert "quare" not in html
     pay_all(entries.running_tab("KHR"))
     assert all(SQUARE in html for html in screens_of(client, session))
@@ -60,11 +60,11 @@ def test_a_clear_tab_is_not_square_while_its_players_owe_on_another(client, curr
     tabs = [page(client, route, "KHR") for route in ("running-tab", "share-running-tab")]
     statement = page(client, "tab-statement", paid.tab_id, player("Mei").pk)
     for html in [*screens_of(client, paid), *tabs]:
-        assert "There are still debts in sessions that were not carried." in html
+        assert "Other nights have debts of their own." in html
         assert "quare" not in html
     assert "quare" not in statement + page(client, "statement", player("Mei").pk, "KHR")
     carry(owed)
-    assert f"on the running tab in {currency}." in page(client, "settle", paid.pk)
+    assert f"Netted nights in {currency} are still unpaid." in page(client, "settle", paid.pk)
     assert SQUARE not in page(client, "balances")
 
 
@@ -72,9 +72,9 @@ def test_standings_put_what_is_owed_now_in_bold_beside_what_makes_it_up(client):
     session = night()
     share_cost(client, session, "Dara", 40_000)
     pay_line(session.tab, 0, 1000)
-    html = " ".join(page(client, "settle", session.pk).split())
+    html = " ".join(page(client, "session", session.pk, tab="payments").split())
     assert balances(session.tab)["Dara"] == 28_000
-    assert "<b>+28,000 ៛</b>" in html
+    assert '<b class="figure gain">+28,000 ៛</b>' in html
     assert 'Noodles <span class="figure">+30,000 ៛' in html
     text = page(client, "share-session", session.pk)
     assert "Dara −2 (Play −1,000 ៛ · Noodles +30,000 ៛ · Paid so far −1,000 ៛) → +28,000 ៛" in text
@@ -87,7 +87,7 @@ def test_home_shows_what_is_outstanding_and_cards_show_money(client):
     assert "On the running tab" in history
     assert "+4,500 ៛" in history
     home = page(client, "home-ledger")
-    assert "Still owed" in home
+    assert "<b>Unpaid</b>" in home
     assert "7,000 ៛" in home
 
 
@@ -114,7 +114,7 @@ def test_a_players_statement_and_message_give_their_transfers_over_all_nights(cl
     friday = night(("Vuthy", "Mei", "Dara", "Sophea"), name="Friday")
     text = page(client, "share-debts", player("Vuthy").pk, "KHR")
     assert "Vuthy owes 7,000 ៛ in all." in text
-    assert "Vuthy pays Sophea · 4,500 ៛ · Running tab" in text
+    assert "Vuthy pays Sophea · 4,500 ៛ · Netted nights" in text
     assert "Vuthy pays Dara · 1,000 ៛ · Friday" in text
     assert "Dara pays Mei" not in text
     [line] = payments.current_plan(friday.tab).lines_of(player("Vuthy"))
@@ -132,16 +132,18 @@ def test_sessions_beyond_the_tenth_count_in_a_players_total(client):
         win(start(("Dara", "Mei")), "Mei", 1)
     text = page(client, "share-debts", player("Dara").pk, "KHR")
     assert "Dara owes 6,000 ៛ in all." in text
-    assert "2 earlier sessions are counted" in text
+    assert "2 earlier nights are counted" in text
 
 
-def test_a_sessions_page_lists_only_its_latest_entries(client):
+def test_a_nights_payments_come_twenty_to_a_page(client):
     session = night()
-    for _ in range(12):
+    for _ in range(22):
         pay_line(session.tab, 0, 10)
-    html = page(client, "session", session.pk)
-    assert html.count('id="void-') == 10
-    assert "?page=1#entries" in html
+    html = page(client, "session", session.pk, tab="payments")
+    assert html.count('id="void-') == 20
+    assert "?tab=payments&amp;page=2" in html
+    assert page(client, "session", session.pk, tab="payments", page=2).count('id="void-') == 2
+    assert page(client, "settle", session.pk, page=2).count('id="void-') == 2
 
 
 def test_a_mixed_night_is_posted_with_its_games_and_each_games_points(client):
@@ -155,4 +157,4 @@ def test_a_night_of_two_games_for_points_calls_nobody_square(client):
     session = switch(win(start(["Dara", "Mei"], currency=""), "Dara", 3), pad_terms(stake=0))
     scores(session, Dara=-40, Mei=40)
     for html in screens_of(client, session):
-        assert "Nothing is owed for this session." in html
+        assert "Nothing is owed for this night." in html

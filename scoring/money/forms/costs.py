@@ -80,6 +80,6 @@ class SharedCostForm(BalancesForm):
             case _winners:
                 weights = {player: amount for player, amount in won.items() if amount > 0}
                 if not weights or self.tab.session.voided:
-                    raise forms.ValidationError(_("Nobody is ahead in this session."))
+                    raise forms.ValidationError(_("Nobody is ahead on this night."))
         order = sorted(weights, key=lambda player: (player != payer, -won.get(player, 0)))
         return {player: weights[player] for player in order}

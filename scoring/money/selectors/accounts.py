@@ -22,30 +22,38 @@ class Account:
     balance: int
     #: What to say in place of a balance of zero.
     word: str
+    #: What `parts` come to has moved to the running tab.
+    is_netted: bool = False
 
     @property
     def explanation(self) -> list[tuple[str, int]]:
-        """The parts that are not zero, unless the first is all there is."""
-        if not any(amount for _heading, amount in self.parts[1:]):
+        """The parts that are not zero, unless the first is the balance itself."""
+        if not self.is_netted and not any(amount for _heading, amount in self.parts[1:]):
             return []
         return [(heading, amount) for heading, amount in self.parts if amount]
 
 
 def accounts_of(state: TabState, balances: dict[Player, int]) -> dict[Player, Account]:
-    columns = _entries_by_heading(state.tab)
-    first = _("Sessions") if state.tab.is_running else pgettext("money from it", "Play")
+    columns, carried = _entries_by_heading(state.tab)
+    if carried and any(balances.values()):
+        # The first release left later changes here, and the rows must still add up.
+        columns.append((_("Netted with other nights"), carried))
+        carried = Counter()
+    first = _("Nights") if state.tab.is_running else pgettext("money from it", "Play")
     accounts = {}
     for player in state.players:
         balance = balances.get(player, 0)
         parts = [(heading, amounts[player.pk]) for heading, amounts in columns]
-        from_play = balance - sum(amount for _heading, amount in parts)
+        from_play = balance - carried[player.pk] - sum(amount for _heading, amount in parts)
         word = "" if balance else state.word_for(player)
-        accounts[player] = Account(player, [(first, from_play), *parts], balance, word)
+        accounts[player] = Account(
+            player, [(first, from_play), *parts], balance, word, bool(carried[player.pk])
+        )
     return accounts
 
 
-def _entries_by_heading(tab: Tab) -> list[tuple[str, Counter[int]]]:
-    """Without what was carried onto a running tab, which counts there as its sessions' play."""
+def _entries_by_heading(tab: Tab) -> tuple[list[tuple[str, Counter[int]]], Counter[int]]:
+    """And what was carried away. What was carried onto a running tab counts there as play."""
     rows = list(
         Movement.objects.filter(entry__tab=tab, entry__voided_at=None)
         .order_by("pk")
@@ -59,7 +67,7 @@ def _entries_by_heading(tab: Tab) -> list[tuple[str, Counter[int]]]:
         Entry.Kind.ADJUSTMENT: _("Adjustments"),
         Entry.Purpose.ROUNDING: _("Rounding"),
         Entry.Kind.PAYMENT: _("Paid so far"),
-        Entry.Kind.CARRY: _("Carried"),
+        Entry.Kind.CARRY: "",
     }
     columns: dict[tuple[int, str], Counter[int]] = defaultdict(Counter)
     for kind, purpose, note, payer, payee, amount in rows:
@@ -68,4 +76,5 @@ def _entries_by_heading(tab: Tab) -> list[tuple[str, Counter[int]]]:
         column = columns[list(headings).index(key), note if is_named else headings[key]]
         column[payer] += amount
         column[payee] -= amount
-    return [(heading, columns[order, heading]) for order, heading in sorted(columns)]
+    carried = columns.pop((list(headings).index(Entry.Kind.CARRY), ""), Counter())
+    return [(heading, columns[order, heading]) for order, heading in sorted(columns)], carried

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from django.db.models import Q, QuerySet
+
 from scoring.core.parsing.currencies import OFFERED_FIRST
 from scoring.models import Balance, Player, Tab
 
@@ -13,48 +15,34 @@ from .tabs import unsettled
 class Position:
     player: Player
     total: int
-    on_running_tab: int
-
-    @property
-    def in_sessions(self) -> int:
-        return self.total - self.on_running_tab
-
-
-@dataclass(frozen=True)
-class Outstanding:
-    currency: str
-    #: Whoever owes most comes first.
-    debtors: list[Position]
-
-    @property
-    def total(self) -> int:
-        return -sum(one.total for one in self.debtors)
 
 
 def positions(player: Player | None = None) -> dict[str, list[Position]]:
     """By currency, since currencies are never added together. Whoever is owed most comes first."""
-    rows = unsettled().filter(player=player) if player else unsettled()
-    totals: Counter[tuple[str, int]] = Counter()
-    running = {}
-    # Added up here, where no number of tabs can overflow a sum.
-    for currency, is_running, player_id, amount in rows.values_list(
-        "tab__currency", "tab__is_running", "player", "amount"
-    ):
-        totals[currency, player_id] += amount
-        if is_running:
-            running[currency, player_id] = amount
+    totals = _totals(unsettled().filter(player=player) if player else unsettled())
     players = Player.objects.in_bulk({player_id for _currency, player_id in totals})
     by_currency = defaultdict(list)
     for key in sorted(totals, key=lambda key: (-totals[key], key)):
-        by_currency[key[0]].append(Position(players[key[1]], totals[key], running.get(key, 0)))
+        by_currency[key[0]].append(Position(players[key[1]], totals[key]))
     return {currency: by_currency[currency] for currency in sorted(by_currency, key=usual_first)}
 
 
-def outstanding() -> list[Outstanding]:
-    return [
-        Outstanding(currency, [one for one in reversed(rows) if one.total < 0])
-        for currency, rows in positions().items()
-    ]
+def outstanding() -> dict[str, int]:
+    """What is unpaid in each currency, without tables in play. It is 0 where debts cancel out."""
+    is_over = Q(tab__session__ended_at__isnull=False) | Q(tab__session__voided=True)
+    owed: Counter[str] = Counter()
+    totals = _totals(unsettled().filter(is_over | Q(tab__is_running=True)))
+    for (currency, _player_id), total in totals.items():
+        owed[currency] += max(total, 0)
+    return {currency: owed[currency] for currency in sorted(owed, key=usual_first)}
+
+
+def _totals(rows: QuerySet[Balance]) -> Counter[tuple[str, int]]:
+    """By currency and player id. Added up here, where no number of tabs can overflow a sum."""
+    totals: Counter[tuple[str, int]] = Counter()
+    for currency, player_id, amount in rows.values_list("tab__currency", "player", "amount"):
+        totals[currency, player_id] += amount
+    return totals
 
 
 def running_currencies() -> list[str]:

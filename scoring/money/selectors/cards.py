@@ -1,16 +1,17 @@
 """A plan's lines as screens show them: with the payee's QR, and in dollars too."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.urls import reverse
 
 from scoring.core.parsing.currencies import RIEL
 from scoring.core.parsing.dollars import split_riel
-from scoring.models import Ledger, PaymentQR, Tab
+from scoring.models import Ledger, PaymentQR, Player, Tab
 from scoring.money.qr.emv import Account
 
 from .qrs import qrs_of, reading_of
-from .tabs import Line
+from .tabs import Line, players_in
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class PlanCard:
     qr_address: str
     #: What is due as whole dollars, in cents, and riel; only for riel from a dollar upward.
     mix: tuple[int, int] | None
+    #: Everyone on the same screen, whose colours must differ.
+    among: Collection[Player]
 
     @property
     def account(self) -> Account | None:
@@ -38,9 +41,18 @@ class PlanCard:
 
 
 def plan_cards(
-    tab: Tab, lines: list[Line], ledger: Ledger, watcher: Watcher | None = None
+    tab: Tab,
+    lines: list[Line],
+    ledger: Ledger,
+    watcher: Watcher | None = None,
+    *,
+    among: Collection[Player] = (),
+    qrs: dict[int, PaymentQR] | None = None,
 ) -> list[PlanCard]:
-    qrs = qrs_of([line.payee for line in lines], tab.currency)
+    """`qrs` spares a query for each tab, where a screen has several."""
+    if qrs is None:
+        qrs = qrs_of([line.payee for line in lines], tab.currency)
+    among = {*among, *players_in(lines)}
     return [
         PlanCard(
             line,
@@ -49,6 +61,7 @@ def plan_cards(
             qr := qrs.get(line.payee.pk),
             _address(qr, watcher) if qr else "",
             dollar_mix(line.due, tab.currency, ledger),
+            among,
         )
         for line in lines
     ]

@@ -2,25 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import timedelta
 
 from django.db.models import Q
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from scoring.core.entry_words import session_title
 from scoring.core.formatting.dates import day
-from scoring.core.formatting.numbers import money
+from scoring.core.formatting.numbers import money, signed_money
 from scoring.models import Ledger, Movement, Player, Tab
 
 from .cards import PlanCard, Watcher, plan_cards
-from .tabs import Line, TabPlan, plan_as_it_would_be, unsettled
+from .tabs import Line, TabPlan, is_in_play, just_paid, plan_as_it_would_be, unsettled
 
 #: Each needs a plan of its own.
 MOST_TABS = 10
-#: A line that was just paid stays in view, so that the next does not slide under the finger.
-_JUST_PAID = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -62,11 +58,15 @@ class Debts:
     def notes(self) -> list[str]:
         count = len(self.earlier)
         sentence = ngettext(
-            "%(count)s earlier session is counted but not listed. Carry it to the running tab.",
-            "%(count)s earlier sessions are counted but not listed. Carry them to the running tab.",
+            "%(count)s earlier night is counted but not listed. It is under Money.",
+            "%(count)s earlier nights are counted but not listed. They are under Money.",
             count,
         )
-        return [sentence % {"count": count}] if count else []
+        notes = [sentence % {"count": count}] if count else []
+        if in_play := sum(one.balance for one in self.tabs if is_in_play(one.tab)):
+            amount = {"amount": signed_money(in_play, self.currency)}
+            notes.append(_("That counts %(amount)s from play that has not ended.") % amount)
+        return notes
 
     def cards_by_tab(
         self, ledger: Ledger, watcher: Watcher | None = None
@@ -79,25 +79,20 @@ def debts_of(
 ) -> Debts:
     theirs = unsettled().filter(player=player)
     balances = dict(theirs.filter(tab__currency=currency).values_list("tab", "amount"))
-    just_paid = Movement.objects.filter(
-        Q(payer=player) | Q(payee=player),
-        entry__line__plan__retired=False,
-        entry__voided_at=None,
-        entry__created_at__gt=timezone.now() - _JUST_PAID,
-    )
-    wanted = Q(pk__in=theirs.values("tab")) | Q(pk__in=just_paid.values("entry__tab"))
+    paid = Movement.objects.filter(Q(payer=player) | Q(payee=player), entry__in=just_paid())
+    wanted = Q(pk__in=theirs.values("tab")) | Q(pk__in=paid.values("entry__tab"))
     tabs = Tab.objects.filter(wanted, currency=currency).select_related("session")
     ledger = Ledger.load()
     listed = [
-        TabDebts(tab, _name(tab, ledger), balances.pop(tab.pk, 0), plan_of(tab).lines_of(player))
+        TabDebts(tab, tab_name(tab, ledger), balances.pop(tab.pk, 0), plan_of(tab).lines_of(player))
         for tab in tabs.order_by("-is_running", "-session__started_at", "-pk")[:MOST_TABS]
     ]
     in_others = theirs.exclude(tab__currency=currency).exists()
     return Debts(player, currency, listed, list(balances.values()), in_others)
 
 
-def _name(tab: Tab, ledger: Ledger) -> str:
+def tab_name(tab: Tab, ledger: Ledger) -> str:
     if tab.is_running:
-        return _("Running tab")
+        return _("Netted nights")
     session = tab.session
     return f"{session_title(session.pk, session.name)} · {day(session.started_at, ledger.zone)}"

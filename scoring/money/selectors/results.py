@@ -1,5 +1,6 @@
 """A whole tab as screens show it: its state, and a row for each player."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,6 +36,16 @@ class SessionResults:
     def is_explained(self) -> bool:
         """Whether anything but play makes up a balance."""
         return self.has_entries and any(account.explanation for _total, account in self.rows)
+
+    @property
+    def plan_counts_more_than_play(self) -> bool:
+        """Whether the transfers, paid or not, differ from what was won and lost."""
+        lines = self.state.plan.lines
+        left = Counter({total.player: total.money for total in self.shown})
+        for line in lines:
+            left[line.payer] += line.amount
+            left[line.payee] -= line.amount
+        return bool(lines) and self.has_entries and any(left.values())
 
     @property
     def points(self) -> dict[Player, str]:

@@ -49,19 +49,19 @@ class TabState:
                 return _("In points, this is who pays whom.")
             case Status.OWED:
                 return ngettext(
-                    "%(count)s transfer clears this tab.",
-                    "%(count)s transfers clear this tab.",
+                    "%(count)s transfer clears it all.",
+                    "%(count)s transfers clear it all.",
                     count,
                 ) % {"count": count}
             case Status.ON_RUNNING_TAB:
-                return _("The rest is on the running tab.")
+                return _("Unpaid, netted with other nights.")
             case Status.SETTLED if self.tab.is_running:
-                return _("Nothing is owed on this tab.")
+                return _("Nothing is owed for the netted nights.")
             case Status.SETTLED:
-                return _("Nothing is owed for this session.")
+                return _("Nothing is owed for this night.")
             case Status.SQUARE if not self.tab.currency:
                 # With several games there is no plan, however uneven the points are.
-                return _("Nothing is owed for this session.")
+                return _("Nothing is owed for this night.")
         return _("Everyone is square.")
 
     @cached_property
@@ -69,18 +69,18 @@ class TabState:
         """Where debts are that the plan does not show."""
         notes = []
         if self.status is Status.OWED and self.is_carried:
-            notes.append(_("This session changed after it was carried. Only the change is here."))
+            notes.append(_("This night changed after it was netted. Only the change is here."))
         if self.status is Status.SETTLED:
             if currencies := sorted({currency for currency, _player in self._on_running_tabs}):
                 where = {"currency": listed(currencies)}
-                notes.append(_("There are still debts on the running tab in %(currency)s.") % where)
+                notes.append(_("Netted nights in %(currency)s are still unpaid.") % where)
             if self._in_other_sessions:
-                notes.append(_("There are still debts in sessions that were not carried."))
+                notes.append(_("Other nights have debts of their own."))
         elif (
             self.tab.is_running
             and self._in_sessions().filter(tab__currency=self.tab.currency).exists()
         ):
-            notes.append(_("There are still debts in sessions that were not carried."))
+            notes.append(_("Other nights have debts of their own."))
         return notes
 
     def status_of(self, player: Player) -> Status:
@@ -91,7 +91,7 @@ class TabState:
     def headline_for(self, player: Player) -> str:
         return {
             Status.OWED: _("What %(leaver)s has to settle"),
-            Status.ON_RUNNING_TAB: _("%(leaver)s’s balance is on the running tab."),
+            Status.ON_RUNNING_TAB: _("%(leaver)s’s balance is netted with other nights."),
             Status.SETTLED: _("%(leaver)s has settled here, but has a balance elsewhere."),
             Status.SQUARE: _("%(leaver)s is square."),
         }[self.status_of(player)] % {"leaver": player}
@@ -99,7 +99,7 @@ class TabState:
     def word_for(self, player: Player) -> str:
         """To stand in place of a balance of zero."""
         return {
-            Status.ON_RUNNING_TAB: _("On the running tab"),
+            Status.ON_RUNNING_TAB: _("Unpaid, netted"),
             Status.SQUARE: f"✓ {_('Square')}",
         }.get(self.status_of(player), f"✓ {_('Settled here')}")
 
@@ -116,11 +116,7 @@ class TabState:
             one for one in plan_as_it_would_be(running).unpaid if {one.payer, one.payee} & here
         ]
         among = [one for one in theirs if {one.payer, one.payee} <= here]
-        notes = (
-            [_("There it is netted with other sessions, and these transfers are due.")]
-            if among
-            else []
-        )
+        notes = [_("These transfers are for all the netted nights together.")] if among else []
         if among != theirs:
             notes.append(_("Transfers with players who were not at this table are not shown."))
         return among, notes

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from scoring.base.messages import Message
+from scoring.core.entry_words import entry_kind
 from scoring.core.standings import players_of
 from scoring.games.rounds import ScoredRound, stored_rounds
 from scoring.models import Entry, Movement, Player, Session, Standing, Tab
@@ -59,8 +61,8 @@ class Statement:
         for row in self.rows:
             if row.movement:
                 entry = row.movement.entry
-                purpose = entry.get_purpose_display() if entry.onto_id is None else ""
-                sums[purpose or entry.get_kind_display()] += row.amount
+                heading = _("Netted nights") if entry.onto_id else entry_kind(entry)
+                sums[heading] += row.amount
         return list(sums.items())
 
 

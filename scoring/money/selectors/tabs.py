@@ -1,13 +1,14 @@
 """A tab's balances and its plan."""
 
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import Prefetch, Q, QuerySet
-from django.utils import translation
+from django.utils import timezone, translation
 
 from scoring.base.settlement import settle, settles_in_fewest
 from scoring.core.players import recent_players
@@ -22,6 +23,9 @@ from scoring.models import (
 )
 
 _RECENT_PLAYERS = 20
+_JUST_PAID = timedelta(hours=1)
+#: Entries have no index by time, so only this many are looked through.
+_LATEST_ENTRIES = 100
 
 
 def entry_balances(tab: Tab) -> Counter[int]:
@@ -87,6 +91,10 @@ class TabPlan:
         return [line for line in self.lines if player in (line.payer, line.payee)]
 
 
+def players_in(lines: Iterable[Line]) -> set[Player]:
+    return {player for line in lines for player in (line.payer, line.payee)}
+
+
 def balances_of(tab: Tab) -> dict[Player, int]:
     """Everyone who has been on the tab, in a fixed order so that a plan is repeatable."""
     rows = Balance.objects.filter(tab=tab).select_related("player").order_by("player")
@@ -104,16 +112,28 @@ def valid_plan(tab: Tab, balances: dict[Player, int]) -> TabPlan | None:
 
 def stored_plan(rows: QuerySet[PlanLine]) -> TabPlan:
     """From the lines of one plan."""
-    stored = list(rows.select_related("plan", "payer", "payee").order_by("pk"))
-    if not stored:
-        return TabPlan([], is_fewest=True)
-    payments = Movement.objects.filter(entry__line__in=stored, entry__voided_at=None)
+    return next(iter(stored_plans(rows).values()), TabPlan([], is_fewest=True))
+
+
+def stored_plans(rows: QuerySet[PlanLine]) -> dict[int, TabPlan]:
+    """By tab id, in two queries, from the lines of one plan for each tab."""
+    by_tab = defaultdict(list)
+    for row in rows.select_related("plan", "payer", "payee").order_by("pk"):
+        by_tab[row.plan.tab_id].append(row)
+    if not by_tab:
+        return {}
+    payments = Movement.objects.filter(entry__line__in=rows, entry__voided_at=None)
     paid: Counter[int | None] = Counter()
     latest = {}
     for movement in payments.select_related("entry").order_by("pk"):
         paid[movement.entry.line_id] += movement.amount
         latest[movement.entry.line_id] = movement.entry
+    return {tab_id: _plan_of(stored, paid, latest) for tab_id, stored in by_tab.items()}
 
+
+def _plan_of(
+    stored: list[PlanLine], paid: Counter[int | None], latest: dict[int | None, Entry]
+) -> TabPlan:
     by_players = {(row.payer_id, row.payee_id): row for row in stored}
     lines = []
     for row in stored:
@@ -160,6 +180,20 @@ def unsettled() -> QuerySet[Balance]:
     return Balance.objects.exclude(amount=0)
 
 
+def is_in_play(tab: Tab) -> bool:
+    return not tab.is_running and tab.session.is_open
+
+
+def just_paid() -> QuerySet[Entry]:
+    """Their lines stay in view for a while, so that the next does not slide under the finger."""
+    return Entry.objects.filter(
+        pk__in=Entry.objects.order_by("-pk").values("pk")[:_LATEST_ENTRIES],
+        line__plan__retired=False,
+        voided_at=None,
+        created_at__gt=timezone.now() - _JUST_PAID,
+    )
+
+
 def changes_on(tab: Tab) -> QuerySet[Change]:
     """Everything logged about a tab, and about its session if it has one."""
     if tab.is_running:
@@ -167,10 +201,11 @@ def changes_on(tab: Tab) -> QuerySet[Change]:
     return Change.objects.filter(Q(tab=tab) | Q(session=tab.session))
 
 
-def tabs_to_carry() -> QuerySet[Tab]:
-    """The tabs of sessions that are over, with something unpaid."""
+def tabs_to_carry(currency: str = "") -> QuerySet[Tab]:
+    """The tabs of sessions that are over, with something unpaid; in any currency, or in one."""
     is_over = Q(session__ended_at__isnull=False) | Q(session__voided=True)
-    return Tab.objects.filter(is_over, pk__in=unsettled().values("tab"))
+    tabs = Tab.objects.filter(is_over, pk__in=unsettled().values("tab"))
+    return tabs.filter(currency=currency) if currency else tabs
 
 
 def carry_version(tab_versions: Iterable[tuple[int, int]]) -> int:

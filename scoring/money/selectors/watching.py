@@ -23,7 +23,9 @@ def watch_context(session: Session, token: str) -> dict[str, Any]:
         "results": results,
         "state": state,
         "notes": [*state.notes, *notes],
-        "cards": plan_cards(session.tab, carried or state.plan.lines, ledger, watcher),
+        "cards": plan_cards(
+            session.tab, carried or state.plan.lines, ledger, watcher, among=state.players
+        ),
     }
 
 

@@ -57,12 +57,12 @@ def carry(*, write: Write, tab_id: int) -> Change:
     """Move what is unpaid on a session's tab to the running tab for its currency."""
     tab = lock_tab(tab_id, write)
     if tab.is_running:
-        raise Refusal(_("This is the running tab already."))
+        raise Refusal(_("These nights are netted already."))
     if tab.session.is_open:
-        raise Refusal(_("End the session before carrying what is unpaid."))
+        raise Refusal(_("End the night before leaving it to settle later."))
     unpaid = plan_as_it_would_be(tab).unpaid
     if not unpaid:
-        raise Refusal(_("Nothing is left to carry."))
+        raise Refusal(_("Nothing is left to settle later."))
     transfers = [Transfer(line.payer, line.payee, line.due) for line in unpaid]
     onto = lock_tab(running_tab(tab.currency).pk)
     return log_entry(write, record_entry(tab, Entry.Kind.CARRY, transfers, onto=onto))

@@ -29,20 +29,20 @@ Debts = tuple[tuple[int, int], ...]
 Plans = dict[tuple[int, Debts], list[Transfer[int]]]
 
 
-def carry_all(*, write: Write) -> Change:
+def carry_all(*, write: Write, currency: str = "") -> Change:
     """Planning is the slow part, so it is done before any lock is taken."""
     plans: Plans = {}
-    for tab in tabs_to_carry():
+    for tab in tabs_to_carry(currency):
         balances = balances_of(tab)
         debts = tuple((player.pk, amount) for player, amount in balances.items() if amount)
         unpaid = (valid_plan(tab, balances) or fresh_plan(balances)).unpaid
         plans[tab.pk, debts] = [Transfer(one.payer.pk, one.payee.pk, one.due) for one in unpaid]
-    return _carry_all(write=write, planned=plans)
+    return _carry_all(write=write, planned=plans, only=currency)
 
 
 @idempotent
-def _carry_all(*, write: Write, planned: Plans) -> Change:
-    wanted = list(tabs_to_carry().values_list("pk", flat=True))
+def _carry_all(*, write: Write, planned: Plans, only: str) -> Change:
+    wanted = list(tabs_to_carry(only).values_list("pk", flat=True))
     locked = Tab.objects.select_for_update(of=["self"]).filter(pk__in=wanted).order_by("pk")
     tabs = list(locked.select_related("session"))
     # Read once they are locked, since another writer may just have carried some.
@@ -53,7 +53,7 @@ def _carry_all(*, write: Write, planned: Plans) -> Change:
         write, TabsToCarry(version), lambda: Change.objects.exclude(kind=Change.Kind.WIN)
     )
     if not tabs:
-        raise Refusal(_("Nothing is left to carry."))
+        raise Refusal(_("Nothing is left to settle later."))
     for currency in sorted({tab.currency for tab in tabs}):
         plans = {
             tab: planned.get((tab.pk, debts[tab.pk])) or settle(dict(debts[tab.pk]))

@@ -108,9 +108,9 @@ def restore_entry(*, write: Write, entry_id: int) -> Change:
     if entry.voided_at is None:
         raise _overtaken(entry)
     if entry.kind == Entry.Kind.CARRY:
-        raise Refusal(_("Carry the session again instead."))
+        raise Refusal(_("Tap “Settle later” on that night instead."))
     if entry.currency != entry.tab.currency:
-        raise Refusal(_("The session’s currency has changed since this was voided."))
+        raise Refusal(_("The night’s currency has changed since this was voided."))
     movements = list(entry.movements.select_related("payer", "payee"))
     check_not_merged(player for one in movements for player in (one.payer, one.payee))
     with _passing_on(entry.tab, write):

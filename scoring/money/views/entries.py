@@ -12,6 +12,8 @@ from scoring.money.selectors.tabs import carry_overs
 from scoring.money.services import adjustments, entries
 from scoring.money.services.carry_all import carry_all
 
+from .lookups import currency_or_404
+
 
 @action_view
 def void_entry(request: HttpRequest, entry_id: int) -> HttpResponse:
@@ -60,5 +62,8 @@ def carry(request: HttpRequest, tab_id: int) -> HttpResponse:
 
 @action_view
 def carry_every_session(request: HttpRequest) -> HttpResponse:
-    carry_all(write=write_from(request, TabsToCarry))
+    """In the posted currency, or with none in all of them."""
+    currency = request.POST.get("currency", "")
+    only = currency_or_404(currency) if currency else ""
+    carry_all(write=write_from(request, TabsToCarry), currency=only)
     return saved()

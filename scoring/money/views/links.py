@@ -16,6 +16,7 @@ from scoring.core.http.paging import page_of
 from scoring.core.http.responses import action_view, saved, write_from
 from scoring.models import Ledger, MoneyLink, PaymentQR, Player, Tab
 from scoring.money.selectors.balances import currencies_of
+from scoring.money.selectors.bars import balance_bars
 from scoring.money.selectors.cards import PlanCard, Watcher, plan_cards
 from scoring.money.selectors.debts import debts_of
 from scoring.money.selectors.links import links_to, working_links
@@ -56,7 +57,7 @@ def _link_etag(token: str) -> str:
 def watch(request: HttpRequest, token: str) -> HttpResponse:
     link = get_object_or_404(working_links(), token=token)
     if link.tab:
-        return TemplateResponse(request, "money/watch_tab.html", _tab_context(link.tab, link))
+        return TemplateResponse(request, "money/running_tab.html", _tab_context(link.tab, link))
     assert link.player
     currencies = currencies_of(link.player)
     wanted = request.GET.get("currency")
@@ -71,7 +72,7 @@ def watch(request: HttpRequest, token: str) -> HttpResponse:
             "statement": statement,
             "page": page_of(request, statement.rows[::-1], ROWS_ON_A_PAGE),
         }
-    return TemplateResponse(request, "money/watch_player.html", context)
+    return TemplateResponse(request, "money/statement.html", context)
 
 
 @public
@@ -100,7 +101,7 @@ def _tab_context(tab: Tab, link: MoneyLink) -> dict[str, Any]:
         "currency": tab.currency,
         "state": state,
         "notes": state.notes,
-        "balances": balances,
+        "balances": balance_bars(balances),
         "cards": plan_cards(tab, state.plan.lines, Ledger.load(), _watcher(link)),
     }
 

@@ -19,7 +19,6 @@ from scoring.core.writes import Write
 from scoring.models import Change, Entry, Ledger
 from scoring.money.forms.payments import HandoverForm, OtherPaymentForm
 from scoring.money.selectors.cards import dollar_mix
-from scoring.money.selectors.qrs import qrs_of
 from scoring.money.selectors.tabs import entries_on
 from scoring.money.services import payments
 
@@ -70,7 +69,6 @@ def pay_part(request: HttpRequest, line_id: int) -> HttpResponse:
         "due": due,
         "mix": dollar_mix(due, tab.currency, ledger),
         "ledger": ledger,
-        "has_qr": bool(qrs_of([line.payee], tab.currency)),
         "recorded": entries_on(tab).filter(line=line, voided_at=None),
     }
     return form_view(

@@ -44,7 +44,13 @@ def on_tab(request: HttpRequest, tab_id: int, player_id: int) -> HttpResponse:
     tab = tab_or_404(tab_id)
     [statement] = tab_statements(tab, [player_or_404(player_id)])
     page = page_of(request, statement.rows[::-1], ROWS_ON_A_PAGE)
-    context = {"tab": tab, "currency": tab.currency, "statement": statement, "page": page}
+    context = {
+        "tab": tab,
+        "currency": tab.currency,
+        "player": statement.player,
+        "statement": statement,
+        "page": page,
+    }
     return TemplateResponse(request, "money/statement.html", context)
 
 
@@ -55,6 +61,7 @@ def over_all_tabs(request: HttpRequest, player_id: int, currency: str) -> HttpRe
     statement = whole_statement(player, currency)
     context = {
         "currency": currency,
+        "player": player,
         "debts": debts,
         "cards_by_tab": debts.cards_by_tab(Ledger.load()),
         "statement": statement,

@@ -9,9 +9,10 @@ from scoring.core.http.lookups import session_or_404
 from scoring.core.http.paging import page_of
 from scoring.core.rounds import terms_used
 from scoring.core.standings import session_chart
-from scoring.models import Change, Ledger
+from scoring.models import Change, Ledger, Session
 from scoring.money.selectors.results import session_results
-from scoring.money.selectors.tabs import changes_on, entries_on
+from scoring.money.selectors.tabs import changes_on
+from scoring.money.views.settle import night_context, night_payments, night_result
 from scoring.play.forms.history import HistoryForm
 from scoring.play.selectors.history import log_lines
 from scoring.play.selectors.sessions import dated_ahead, find_sessions, summarise
@@ -20,8 +21,6 @@ from scoring.play.selectors.sheet import rounds_on_sheet, sheet_rows
 SESSIONS_ON_A_PAGE = 18
 ROUNDS_ON_A_PAGE = 200
 CHANGES_ON_A_PAGE = 100
-LATEST_CHANGES = 8
-LATEST_ENTRIES = 10
 
 
 @live(ledger_etag)
@@ -42,28 +41,27 @@ def history(request: HttpRequest) -> HttpResponse:
 
 @live(session_money_etag)
 def session_page(request: HttpRequest, session_id: int) -> HttpResponse:
-    session = session_or_404(pk=session_id)
+    """A night's Result, or with `?tab=` its rounds or its payments."""
+    # Released pages link to later rounds with `?page` alone.
+    wanted = request.GET.get("tab", "rounds" if "page" in request.GET else "")
+    show = {"rounds": _night_rounds, "payments": night_payments}.get(wanted, night_result)
+    return show(request, session_or_404(pk=session_id))
+
+
+def _night_rounds(request: HttpRequest, session: Session) -> HttpResponse:
     results = session_results(session)
     totals, columns = results.totals, sorted(results.shown, key=lambda total: total.place)
-    entries = list(entries_on(session.tab)[: LATEST_ENTRIES + 1])
     page = page_of(request, range(1, rounds_on_sheet(session) + 1), ROUNDS_ON_A_PAGE)
     rows = sheet_rows(session, totals, columns, page.items[0], page.items[-1]) if page.items else []
-    context = {
-        "session": session,
+    context = night_context(results, "rounds") | {
         "totals": totals,
         "terms_used": terms_used(session),
-        "tab": session.tab,
-        "currency": session.currency,
-        "results": results,
         "columns": columns,
         "rows": rows,
         "page": page,
         "chart": session_chart(session, totals, columns),
-        "entries": entries[:LATEST_ENTRIES],
-        "has_more_entries": len(entries) > LATEST_ENTRIES,
-        "log": log_lines(changes_on(session.tab).order_by("-pk")[:LATEST_CHANGES]),
     }
-    return TemplateResponse(request, "play/history/session.html", context)
+    return TemplateResponse(request, "play/history/session_rounds.html", context)
 
 
 @live(session_etag)

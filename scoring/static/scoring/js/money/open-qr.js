@@ -1,4 +1,4 @@
-// An open QR follows its transfer: it is filled again whenever the page brings a newer template.
+// A transfer's open sheet follows it: it is filled again whenever the page brings a newer template.
 // If the transfer is gone it keeps its amount, which may be on its way, and says so.
 
 import { dialog, holdTaps } from "../dialog.js";
@@ -18,6 +18,7 @@ document.addEventListener("htmx:afterSettle", () => {
     shown.querySelector("[data-if-gone]:not([hidden])")
   ) {
     shown.replaceWith(current.cloneNode(true));
+    htmx.process(dialog);
     dialog.querySelector("[data-if-changed]")?.removeAttribute("hidden");
     holdTaps();
     const heading = dialog.querySelector("h2");
