@@ -88,5 +88,5 @@ def end_and_settle(page):
 
 def pay_every_line(page):
     for left in range(page.locator(".line:not(.paid)").count(), 0, -1):
-        tap(page.locator(".line .primary").first)
+        tap(page.locator(".line .pay").first)
         expect(page.locator(".line:not(.paid)")).to_have_count(left - 1)

@@ -61,7 +61,7 @@ def test_a_false_hand_is_mended_recorded_and_shown_in_history(open_page, size):
     expect_saved(page)
     assert factories.points(session)["Mei"] == 18
     assert sorted(Declaration.objects.get().cards.split()) == sorted(THREE_RED.split())
-    page.goto(reverse("session", args=[session.pk]))
+    page.goto(reverse("session", args=[session.pk], query={"tab": "rounds"}))
     expect(page.locator(".hand .playing-card")).to_have_count(8)
 
 

@@ -40,12 +40,13 @@ def test_a_night_is_scored_and_settled_in_khmer(open_page):
 
     end_and_settle(page)
     line = page.locator(".line", has_text=f"{VUTHY} បង់ឱ្យ {SOPHEA}")
-    expect(line.locator(".large")).to_have_text("4,500 ៛")
-    tap(line.get_by_role("button", name="បង់ខ្លះ"))
+    expect(line.locator(".figure")).to_have_text("4,500 ៛")
+    tap(line.locator(".item"))
+    tap(page.get_by_role("button", name="បង់ខ្លះ"))
     page.locator("#id_amount").fill("១.០០០")
     expect(page.locator("#dialog .echo").first).to_have_text("= 1,000 ៛")
     tap(page.get_by_role("button", name="រក្សាទុក"))
-    expect(line.locator(".large")).to_have_text("3,500 ៛")
+    expect(line.locator(".figure")).to_have_text("3,500 ៛")
     pay_every_line(page)
     expect(page.locator(".plan h2")).to_have_text("គ្មានអ្នកណាជំពាក់គ្នាទេ។")
     assert positions() == {}

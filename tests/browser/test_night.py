@@ -126,10 +126,10 @@ def test_a_mixed_night_takes_few_taps_and_ends_in_one_settle_up(open_page):
 
     # Dara −2,500, Sophea +500, Mei −3,500, Vuthy +1,000, Kosal +4,500.
     lines = page.locator(".line")
-    expect(lines.locator("h3")).to_have_text(
+    expect(lines.locator(".who")).to_have_text(
         ["Mei pays Kosal", "Dara pays Vuthy", "Dara pays Kosal", "Dara pays Sophea"]
     )
-    expect(lines.locator(".large")).to_have_text(["3,500 ៛", "1,000 ៛", "1,000 ៛", "500 ៛"])
+    expect(lines.locator(".figure")).to_have_text(["3,500 ៛", "1,000 ៛", "1,000 ៛", "500 ៛"])
     assert Session.objects.get().rounds_played == 5
 
 
@@ -226,5 +226,5 @@ def test_a_raised_stake_and_new_rules_at_round_10_stay_one_night(open_page):
     expect(seat(watcher, "Mei")).to_contain_text("2 in a row")
     end_and_settle(page)
     # Dara +7,500, Mei +9,500, and the other two −8,500 each.
-    expect(page.locator(".line .large")).to_have_text(["8,500 ៛", "7,500 ៛", "1,000 ៛"])
+    expect(page.locator(".line .figure")).to_have_text(["8,500 ៛", "7,500 ៛", "1,000 ៛"])
     assert Session.objects.count() == 1

@@ -227,13 +227,14 @@ def test_a_refresh_leaves_a_half_filled_payment_alone(open_page):
     tablet, phone = open_page(), open_page()
     for page in (tablet, phone):
         page.goto(f"/sessions/{session.pk}/settle/")
-    tap(phone.locator("[id^=part-]").first)
+    tap(phone.locator(".line .item").first)
+    tap(phone.locator("[id^=part-]"))
     phone.locator("#id_amount").fill("2000")
-    tap(tablet.locator(".line .primary").last)
+    tap(tablet.locator(".line .pay").last)
     expect(phone.locator(".line.paid")).to_have_count(1)
     expect(phone.locator("#id_amount")).to_have_value("2000")
     tap(phone.get_by_role("button", name="Save"))
-    expect(tablet.locator(".line .large").first).to_contain_text("2,500")
+    expect(tablet.locator(".line .figure").first).to_contain_text("2,500")
 
 
 def test_a_tap_left_by_a_closed_tab_is_sent_by_one_that_is_still_open(open_page):

@@ -44,17 +44,17 @@ def test_correcting_round_one_of_a_paid_night_makes_only_the_difference_due(open
     end(win(session, "Mei", 5))
     payments.pay_line(write=Write(), line_id=payments.current_plan(session.tab).lines[0].pk)
     page = open_page()
-    page.goto(f"/sessions/{session.pk}/")
-    tap(page.locator("#sheet"))
+    page.goto(f"/sessions/{session.pk}/?tab=rounds")
+    tap(page.locator("#round-1 summary"))
     tap(page.locator("#correct-1"))
     page.locator("[name=winner-0]").select_option(label="Mei")
     preview = page.locator("#preview")
     expect(preview).to_contain_text("Mei’s win in round 2 becomes a streak.")
     expect(preview).to_contain_text(
-        "Dara was square on this session, and will have a balance of −3,500 ៛."
+        "Dara had settled this night, and will have a balance of −3,500 ៛."
     )
     tap(page.locator("#save"))
-    page.wait_for_url(f"**/sessions/{session.pk}/*")
+    page.wait_for_url(f"**/sessions/{session.pk}/?tab=rounds")
     tap(page.locator("#settle"))
     expect(page.locator(".line .figure")).to_have_text(["3,500 ៛"])
 

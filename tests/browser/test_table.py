@@ -33,7 +33,7 @@ def test_a_night_from_set_up_to_who_pays_whom(open_page):
     page.set_viewport_size({"width": 768, "height": 1024})
     expect(page.locator(".centre")).to_contain_text("Sophea deals")
     end_and_settle(page)
-    expect(page.locator(".line h3")).to_have_text(
+    expect(page.locator(".line .who")).to_have_text(
         ["Vuthy pays Sophea", "Vuthy pays Mei", "Dara pays Mei"]
     )
     page.go_back()

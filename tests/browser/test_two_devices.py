@@ -241,7 +241,7 @@ def test_an_open_qr_follows_a_code_that_is_replaced(open_page):
 
     set_code("old")
     page.goto(f"/sessions/{session.pk}/settle/")
-    tap(button(page, "QR"))
+    tap(page.locator(".line .item"))
     code = page.locator("#dialog .payment-qr")
     old = code.get_attribute("src")
     set_code("new")

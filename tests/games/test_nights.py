@@ -129,7 +129,7 @@ def test_terms_on_a_voided_round_carry_on():
 
 def test_the_sheet_marks_new_terms_and_why_explains_each_stake(client):
     session = stored(NIGHTS["everything in one night"])
-    sheet = page(client, "session", session.pk)
+    sheet = page(client, "session", session.pk, tab="rounds")
     for words in (
         "From here: Revised · Elimination · 1,000 ៛ a point",
         "From here: Tien Len · 1,000 ៛ a point",
@@ -145,7 +145,8 @@ def test_the_sheet_marks_new_terms_and_why_explains_each_stake(client):
 def test_scores_that_are_money_are_never_shown_as_points(client):
     session = stored(NIGHTS["scored in money"])
     for html in (
-        page(client, "session", session.pk),
+        page(client, "session", session.pk, tab="rounds"),
+        page(client, "session", session.pk, tab="payments"),
         page(client, "settle", session.pk),
         page(client, "history"),
         page(client, "leaderboard"),

@@ -84,8 +84,8 @@ def test_standings_put_what_is_owed_now_in_bold_beside_what_makes_it_up(client):
 def test_home_shows_what_is_outstanding_and_cards_show_money(client):
     carry(night())
     history = page(client, "history")
-    assert "On the running tab" in history
-    assert "+4,500 ៛" in history
+    assert "Netted with other nights" in history
+    assert "Sophea won 4,500 ៛" in history
     home = page(client, "home-ledger")
     assert "<b>Unpaid</b>" in home
     assert "7,000 ៛" in home

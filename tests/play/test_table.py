@@ -82,7 +82,9 @@ def test_the_next_session_ends_the_one_that_it_replaces(client):
 def test_a_win_is_saved_with_its_sum(client):
     session = win(start(), "Sophea", 3)
     assert outcome(declare(client, session, "Mei", red=4, self_drawn="on")) == "saved"
-    assert "4 red, self-drawn ×2 = 8, from 2 players = +16" in page(client, "session", session.pk)
+    assert "4 red, self-drawn ×2 = 8, from 2 players = +16" in page(
+        client, "session", session.pk, tab="rounds"
+    )
 
 
 @pytest.mark.parametrize(
