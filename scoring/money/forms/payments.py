@@ -38,6 +38,8 @@ class HandoverForm(TabForm):
     note = TextField(label=_("Note (optional)"), required=False)
     #: The amount that was pointed out as an overpayment, and is meant.
     meant = WholeNumberField(required=False)
+    #: How much more than is due, once saving has been refused for that.
+    excess = 0
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from django.db.models import Q
+from django.db.models import BooleanField, ExpressionWrapper, Q
 
 from scoring.base.settlement import settle
 from scoring.models import PlanLine, Player, Tab
@@ -110,7 +110,9 @@ def unpaid_in(wanted: str) -> Unpaid:
     rows = (
         Tab.objects.filter(listed)
         .order_by("-is_running", "-session__started_at", "-pk")
-        .values_list("pk", "version", "session", "currency", is_open)
+        .values_list(
+            "pk", "version", "session", "currency", ExpressionWrapper(is_open, BooleanField())
+        )
     )
     by_currency, in_play = defaultdict(list), []
     for pk, version, session_id, currency, is_in_play in rows:

@@ -1,5 +1,7 @@
 """Recording money that moved."""
 
+from collections.abc import Callable
+
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
@@ -72,7 +74,12 @@ def pay_part(request: HttpRequest, line_id: int) -> HttpResponse:
         "recorded": entries_on(tab).filter(line=line, voided_at=None),
     }
     return form_view(
-        request, form, "money/pay_part.html", context, expected=AmountDue(due), save=save
+        request,
+        form,
+        "money/pay_part.html",
+        context,
+        expected=AmountDue(due),
+        save=_noting_excess(form, save),
     )
 
 
@@ -85,5 +92,20 @@ def pay_other(request: HttpRequest, tab_id: int) -> HttpResponse:
         "money/pay_other.html",
         {"tab": tab},
         expected=TabVersion(tab.version),
-        save=lambda write: payments.pay(write=write, tab_id=tab_id, **form.payment()),
+        save=_noting_excess(
+            form, lambda write: payments.pay(write=write, tab_id=tab_id, **form.payment())
+        ),
     )
+
+
+def _noting_excess(
+    form: HandoverForm, save: Callable[[Write], Change]
+) -> Callable[[Write], Change]:
+    def save_or_note(write: Write) -> Change:
+        try:
+            return save(write)
+        except payments.Overpayment as refusal:
+            form.excess = refusal.excess
+            raise
+
+    return save_or_note
