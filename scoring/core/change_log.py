@@ -35,7 +35,7 @@ _SENTENCES = {
     Kind.IMPORT: _("Night imported"),
     Kind.SHEET_IMPORT: _("%(name)s was imported"),
     Kind.TAKE_BACK: _("%(name)s was taken back"),
-    Kind.CARRY_ALL: _("All unpaid nights netted"),
+    Kind.CARRY_ALL: _("Unpaid nights netted"),
     Kind.ADD_PLAYER: _("%(player)s added"),
     Kind.RENAME: _("%(was)s renamed to %(now)s"),
     Kind.COLOUR: _("%(player)s’s colour changed"),

@@ -101,9 +101,9 @@ def memory_for(terms: TermsRecord, tally: Tally) -> Memory:
 def check_terms(terms: TermsRecord, currency: str) -> None:
     game_of(terms).check_terms(terms)
     if terms.stake and not currency:
-        raise Refusal(_("This session is for points only, so a round cannot have a stake."))
+        raise Refusal(_("This night is for points only, so a round cannot have a stake."))
     if currency and not 0 < terms.stake <= limits.STAKE:
-        raise Refusal(_("This session is for money, so each round needs a stake."))
+        raise Refusal(_("This night is for money, so each round needs a stake."))
 
 
 def check_round(

@@ -8,7 +8,7 @@ _WORD = re.compile(r"[^\s·/:()]+")
 _SHORT = 20
 #: Log lines that now say the same in players' words.
 _REWORDED = {
-    "Every ended session carried to the running tab": "All unpaid nights netted",
+    "Every ended session carried to the running tab": "Unpaid nights netted",
     r"Session(?= (started|ended|reopened|imported|voided|brought|details))": "Night",
 }
 

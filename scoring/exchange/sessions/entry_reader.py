@@ -44,7 +44,7 @@ def _entry(found: Fields, roster: Roster, stake_currency: str, limit: int) -> Fi
         found.get("currency", lambda code: read_currency(json_fields.text(code))) or stake_currency
     )
     if not currency or not (stake_currency or voided_at):
-        raise Refusal(_("This session is for points only, so nobody owes anything."))
+        raise Refusal(_("This night is for points only, so nobody owes anything."))
     if currency != stake_currency and not voided_at:
         raise Refusal(_("Only a voided entry can be in another currency than the stake."))
     entry = FileEntry(

@@ -64,7 +64,7 @@ def record_entry(
     `fields` are further columns of `Entry`.
     """
     if not tab.currency:
-        raise Refusal(_("This session is for points only, so nobody owes anything."))
+        raise Refusal(_("This night is for points only, so nobody owes anything."))
     if not transfers:
         raise Refusal(_("That changes nothing."))
     for transfer in transfers:

@@ -137,7 +137,7 @@ def check_part(part: SessionPart, currency: str) -> None:
 
 def check_roster(roster: Sequence[object]) -> None:
     if len(roster) > limits.PLAYERS_IN_SESSION:
-        raise Refusal(_("A session has at most 20 players."))
+        raise Refusal(_("A night has at most 20 players."))
 
 
 def log_edit(
@@ -162,7 +162,7 @@ def save_session(session: Session, edit: Edit) -> None:
 
 def check_round_limit(count: int) -> None:
     if count > limits.ROUNDS_IN_SESSION:
-        raise Refusal(_("A session has at most 5,000 rounds. End it and start another."))
+        raise Refusal(_("A night has at most 5,000 rounds. End it and start another."))
 
 
 def with_newcomers(session: Session, player_ids: Sequence[int]) -> list[int]:
@@ -187,7 +187,7 @@ def _change_settings(session: Session, settings: Mapping[str, Any]) -> None:
 
 def _change_currency(session: Session, currency: str) -> None:
     if session.tab.entries.filter(voided_at=None).exists():
-        raise Refusal(_("The currency is fixed while a payment, adjustment or carry-over stands."))
+        raise Refusal(_("The currency is fixed while a payment, adjustment or netting stands."))
     session.tab.currency = currency
     session.tab.save(update_fields=["currency"])
     session.tab.plans.update(retired=True)

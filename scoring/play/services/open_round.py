@@ -112,10 +112,10 @@ def following_round(
 
 def check_unvoided(session: Session) -> None:
     if session.voided:
-        raise Refusal(_("This session is voided. Bring it back first."))
+        raise Refusal(_("This night is voided. Bring it back first."))
 
 
 def check_open(session: Session) -> None:
     check_unvoided(session)
     if session.ended_at:
-        raise Refusal(_("This session has ended. Tap “Play on” to reopen it."))
+        raise Refusal(_("This night has ended. Tap “Play on” to reopen it."))

@@ -131,7 +131,7 @@ def play_on(*, write: Write, session_id: int) -> Change:
     session = lock_session(session_id, write)
     check_unvoided(session)
     if session.ended_at is None:
-        raise Refusal(_("This session is still open."))
+        raise Refusal(_("This night is still open."))
     if session.undo_top and session.undo_top.kind == Change.Kind.END:
         return take_back(write, session)
     number, terms = session.last_round + 1, latest_terms(session)

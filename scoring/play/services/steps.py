@@ -61,7 +61,7 @@ def self_drawn_step(current: OpenRound, number: int, player_id: int, self_drawn:
     wins = list(records[0].wins) if records else []
     won = (n for n, win in enumerate(wins) if win.player_id == player_id and not win.voided)
     if (place := next(won, None)) is None:
-        raise Refusal(_("That win is not in its round. Correct the round in the score sheet."))
+        raise Refusal(_("That win is not in its round. Correct it under Rounds."))
     wins[place] = replace(wins[place], self_drawn=self_drawn)
     edit = Edit.of(current.session, number, records, [replace(records[0], wins=tuple(wins))])
     details = {"round": number, "player": current.players[player_id].name, "on": self_drawn}
@@ -106,6 +106,6 @@ def set_self_drawn(*, write: Write, session_id: int, self_drawn: bool) -> Change
 def _last_win(session: Session) -> tuple[int, int]:
     last = session.undo_top
     if last is None or last.kind not in Change.ABOUT_LAST_WIN:
-        raise Refusal(_("The last action was not a win. Correct the round in the score sheet."))
+        raise Refusal(_("The last action was not a win. Correct it under Rounds."))
     number = last.details["round"]
     return number, read_round(session, number).wins[-1].player_id

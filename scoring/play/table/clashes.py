@@ -159,7 +159,7 @@ class Comparison:
                 raise Refusal(
                     _(
                         "These scores are money in another currency. "
-                        "Change the session’s currency back, or leave them out."
+                        "Change the night’s currency back, or leave them out."
                     )
                 )
         return result
@@ -183,7 +183,7 @@ class Comparison:
 
     def _note(self) -> str:
         if self.is_converted:
-            return gettext("The session’s currency has changed, so these take the ledger’s stake.")
+            return gettext("The night’s currency has changed, so these take the ledger’s stake.")
         if not self.fork.is_known:
             return gettext(
                 "The ledger lacks the play that these taps follow. It may be an older copy."

@@ -106,7 +106,7 @@ def _what(entry: Entry, terms: TermsRecord, currency: str, name_of: NameOf) -> s
             return _("%(payer)s paid %(payee)s %(amount)s") % paid
     return {
         "ran_out": _("Cards ran out"),
-        "end": _("Session ended"),
+        "end": _("Night ended"),
         "undo": _("Undo"),
         "redo": _("Redo"),
         "unpay": _("A payment taken back"),

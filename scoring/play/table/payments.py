@@ -33,9 +33,9 @@ def take_payment(
 ) -> Change:
     """`answer` is "ledger" for a payment that the ledger has already, and "both" for another."""
     if session is None:
-        raise Refusal(_("This session is not in the ledger."))
+        raise Refusal(_("This night is not in the ledger."))
     if not session.currency or session.currency != command.table.currency:
-        raise Refusal(_("The session is no longer in the currency of this payment."))
+        raise Refusal(_("The night is no longer in the currency of this payment."))
     payer, payee = map(cast.who(command), command.handles)
     unseen = [] if answer == "both" else _unseen_payments(command, session, payer)
     exact = [one for one in unseen if (one.payee, one.amount) == (payee, command.amount)]
@@ -116,7 +116,7 @@ def _still_owed(session: Session, payer: Player) -> int:
 
 def _question(command: Pay, others: Sequence[Movement]) -> Question:
     def in_words(movement: Movement) -> str:
-        where = [gettext("Running tab")] * movement.entry.tab.is_running
+        where = [gettext("Netted nights")] * movement.entry.tab.is_running
         return " · ".join([describe_movement(movement), *where])
 
     return Question(

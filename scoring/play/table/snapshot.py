@@ -113,6 +113,8 @@ def _read(session_id: int, by_uid: bool, for_watcher: bool) -> Json:
 def _for_scorekeeper(session: Session, handles: Handles) -> Json:
     routes = {"sheet": "session", "settle": "settle", "watch": "share-watch"}
     routes |= {"hand": "enter-hand", "cost": "shared-cost"}
+    urls = {name: reverse(route, args=[session.pk]) for name, route in routes.items()}
+    urls["sheet"] += "?tab=rounds"
     last_entry = session.tab.entries.aggregate(last=Max("pk"))["last"]
     latest = play_changes(session).order_by("pk").values("key", "kind", "device", "at").last()
     return {
@@ -123,7 +125,7 @@ def _for_scorekeeper(session: Session, handles: Handles) -> Json:
         "ids": [(handles[player_id], player_id) for player_id in session.roster],
         "last_entry": last_entry or 0,
         "is_carried": bool(last_entry and carried_tabs([session.tab_id])),
-        "urls": {name: reverse(route, args=[session.pk]) for name, route in routes.items()},
+        "urls": urls,
     }
 
 

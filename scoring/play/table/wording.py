@@ -43,7 +43,7 @@ class Wording:
         if plain[VOIDED] is None:
             yield Question(
                 "night",
-                _("Session voided"),
+                _("Night voided"),
                 ledger=[_("Voided")],
                 mine=[_("Not voided")],
                 options={"ledger": _("Leave it voided"), "mine": _("Bring it back")},
@@ -55,7 +55,7 @@ class Wording:
         rounds = [" · ".join(self._round(one)) for one in self.merge.mine.rounds]
         return Question(
             "night",
-            _("This session is not in the ledger."),
+            _("This night is not in the ledger."),
             mine=rounds or self._next(self.merge.mine),
             options={"ledger": _("Discard it"), "mine": _("Add it")},
             for_all=_AS_SAID | {"both": "mine"},
