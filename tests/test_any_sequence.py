@@ -296,6 +296,9 @@ class Night:
 
     @rule(entry=picks)
     def take_back_a_void(self, entry):
+        if not Entry.objects.filter(voided_at__isnull=False, onto=None).exists():
+            self.move_a_balance(entry, who=(0, 1), amount=700, with_money=True)
+            self.void(-1)
         if voided := Entry.objects.filter(voided_at__isnull=False, onto=None).order_by("pk"):
             entries.restore_entry(write=Write(), entry_id=pick(voided, entry).pk)
 

@@ -67,6 +67,27 @@ def test_two_devices_newcomer_of_one_name_is_one_player_also_after_a_rename(clie
     assert Player.current().count() == 2
 
 
+def test_a_newcomer_whom_both_devices_seated_outlasts_a_rename(client):
+    session = start(["Dara", "Mei"])
+    one, other = Tablet(client, session), Tablet(client, session)
+    for tablet in (one, other):
+        tablet.add("seats", round=1, seats=["Dara", "Mei", "Tevy"])
+        assert tablet.send() == []
+    rename("Tevy", "Tevy S")
+    other.win(1, "Tevy", 3)
+    assert other.send() == []
+    assert points(session) == {"Dara": -3, "Mei": -3, "Tevy S": 6}
+
+
+def test_only_the_server_can_bring_back_seats_of_two_who_were_merged(client):
+    tablet = Tablet(client, session := start(["Dara", "Mei", "Darah"]))
+    tablet.add("seats", round=1, seats=["Dara", "Mei"])
+    tablet.send()
+    merge("Darah", "Dara")
+    tablet.look_at(session)
+    assert [step["edit"] for step in tablet.night["undo"]] == [None]
+
+
 def test_a_rename_and_a_merge_lose_no_tap(client):
     tablet = Tablet(client, session := start())
     tablet.win(1, "Mei", 3)

@@ -87,10 +87,13 @@ class Cast:
         words = {"was": chair.doubtful.name, "now": player.name}
         log_change(Write(device=device), Change.Kind.CHAIR, details=details | words)
 
-    def bring_in(self, player_ids: Collection[int]) -> dict[int, int]:
+    def bring_in(
+        self, player_ids: Collection[int], already_there: Collection[int] = ()
+    ) -> dict[int, int]:
         """Stores what is new of these players. Gives each newcomer's real id."""
         unknown = [one for one in self._by_name_alone if self._resolved[one].pk in player_ids]
-        archived = [one for pk, one in self.players.items() if pk in player_ids and one.archived]
+        arrivals = {*player_ids} - {*already_there}
+        archived = [one for pk, one in self.players.items() if pk in arrivals and one.archived]
         if not (archived or any(self._is_worth_storing(one) for one in unknown)):
             return {}
         if self._session:
@@ -100,7 +103,7 @@ class Cast:
             self._resolved[one].pk: self._store(one)
             for one in sorted(unknown, key=lambda one: -self._resolved[one].pk)
         }
-        bring_back([*archived, *real.values()])
+        bring_back(archived)
         return {pk: player.pk for pk, player in real.items()}
 
     def admit(self, command: Command) -> None:

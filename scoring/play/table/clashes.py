@@ -136,9 +136,10 @@ class Comparison:
     def store(self, answers: Answers, device: str) -> list[Change]:
         """Gives the changes under which the commands are logged."""
         result, session = self._result(answers), self._lock()
-        if result != self.merge.ledger.night:
-            arrivals = result.player_ids - self.merge.ledger.night.player_ids
-            result = result.with_players(self.cast.bring_in(arrivals))
+        ledger = self.merge.ledger.night
+        real_ids = self.cast.bring_in(result.player_ids, already_there=ledger.player_ids)
+        if result != ledger:
+            result = result.with_players(real_ids)
             write = Write(device=device)
             session = _edit(write, session, result) if session else _create(write, self.uid, result)
         fates = self._fates(answers)

@@ -244,9 +244,8 @@ def _stack(steps: Sequence[_Step], first: int, handles: Handles) -> Iterator[Jso
     """Down to the first step that only the server can take, which then has no edit."""
     for step in steps:
         change = step.change
-        edit = (
-            step.edit if step.edit and _is_held(step.edit, first) and not step.is_cut_off else None
-        )
+        is_held = step.edit and _is_held(step.edit, first, handles) and not step.is_cut_off
+        edit = step.edit if is_held else None
         yield _step_in_words(step, handles) | {
             "key": change.key,
             "previous": step.previous_key,
@@ -258,7 +257,10 @@ def _stack(steps: Sequence[_Step], first: int, handles: Handles) -> Iterator[Jso
             return
 
 
-def _is_held(edit: Edit, first: int) -> bool:
+def _is_held(edit: Edit, first: int, handles: Handles) -> bool:
+    for named in (edit.before.player_ids, edit.after.player_ids):
+        if len({handles[pk] for pk in named}) < len(named):
+            return False  # Two of them have been merged, and a device would seat one player twice.
     is_in_reach = edit.before.first >= first or not (edit.before.rounds or edit.after.rounds)
     return is_in_reach and edit.after.settings.keys() <= _DEVICE_SETTINGS
 
