@@ -74,7 +74,7 @@ def _or_none(request, *arguments):
     except (OSError, HTTPException):
         return None
     # On a busy machine, a writer can wait out its time behind the others.
-    if reply.status == 503 and str(failures.LOCKED) in reply.text:
+    if reply.status == 503 and reply.text in map(str, (failures.BUSY, failures.LOCKED)):
         return None
     # A reply that is cut off within its headers looks whole to urllib, but not to a browser.
     return reply if {"Content-Length", "Transfer-Encoding"} & set(reply.headers) else None

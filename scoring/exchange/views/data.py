@@ -134,7 +134,7 @@ def _import_taps(request: HttpRequest, taps: Sequence[dict[str, Any]]) -> Result
     outcome = take_commands(taps, device_name(request))
     if not outcome.undecided:
         return Result(_("Unsent taps imported"), outcome.summary)
-    heading = _("A session has changed since these taps. Add them, or discard them.")
+    heading = _("Some of these taps wait for a decision.")
     return Result(heading, outcome.summary, failed=True, undecided_taps=outcome.undecided)
 
 
