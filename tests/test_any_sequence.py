@@ -331,7 +331,10 @@ class Night:
         of_the_night = [
             session_post(results, ledger, with_money=True).text,
             render_to_string("money/watch_plan.html", watch_context(self.session, "token")),
-            render_to_string("money/plan.html", {"state": results.state}),
+            render_to_string(
+                "money/plan.html",
+                {"state": results.state, "currency": self.session.currency, "notes": []},
+            ),
         ]
         for text in of_the_night:
             assert ("Everyone is square." in text) == in_debt.isdisjoint(results.state.players)

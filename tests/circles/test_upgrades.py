@@ -55,7 +55,7 @@ def is_current(slug):
 def test_a_visit_upgrades_that_circle_alone_after_its_own_copy(slug, other):
     client = make_older(slug)
     make_older(other, ("Kosal", "Bopha", "Rith", "Tevy"))
-    assert "Dara" in client.get(f"/c/{slug}/home-ledger/").text
+    assert "Sophea" in client.get(f"/c/{slug}/home-ledger/").text
     assert (is_current(slug), is_current(other)) == (True, False)
     [copy] = map(contents, copies_of(slug, "before-migration"))
     assert ("Dara" in copy, "Kosal" in copy, "0002_circles" in copy) == (True, False, False)

@@ -188,7 +188,7 @@ class Scene:
             "practice-start": RULES | {"opponents": 2},
             "practice-move": {"turn": "", "move": "next"},
             "set_language": {"language": "km", "next": "/"},
-            "pair": {"code": "WRONG"},
+            "pair": {"code": "0123-4567"},
             "circle": {"name": "Friday friends"},
             "spare-key": {"about": ""},
             "start-circle": {"name": "Friday friends"},

@@ -229,6 +229,7 @@ def test_a_saved_correction_leads_back_to_the_rounds(client):
     session = night()
     reply = Page(client, "correct-round", session.pk, 1).send(hand_0=8)
     assert reply["HX-Redirect"] == f"/sessions/{session.pk}/?tab=rounds"
+    assert 'id="round-1" data-printed open' in client.get(reply["HX-Redirect"]).text
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ _SHORT = 20
 #: Log lines that now say the same in players' words.
 _REWORDED = {
     "Every ended session carried to the running tab": "Unpaid nights netted",
+    "Carried to the running tab": "Left to settle later",
     r"Session(?= (started|ended|reopened|imported|voided|brought|details))": "Night",
 }
 
@@ -49,6 +50,8 @@ def says(row, released):
 
 def rows_lost(html, released):
     """The released rows whose words no longer stand together, in any order."""
-    short_blocks = [row for row in rows_in(html, "div", "p") if len(row.split()) <= _SHORT]
+    short_blocks = [
+        row for row in rows_in(html, "div", "p", "button") if len(row.split()) <= _SHORT
+    ]
     rows = [Counter(row.split()) for row in rows_in(html, "tr", "li", "article") + short_blocks]
     return [row for row in released if not any(Counter(row.split()) <= now for now in rows)]

@@ -26,7 +26,7 @@ def failing_after(queries, error):
 
 
 def is_styled(response):
-    return "base.css" in response.text and response.text.count("<h1>") == 1
+    return "page.css" in response.text and response.text.count("<h1>") == 1
 
 
 def test_an_unknown_address_gets_a_styled_page(client, stranger):

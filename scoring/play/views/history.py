@@ -1,7 +1,10 @@
 """Past sessions."""
 
+from datetime import timedelta
+
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.utils import timezone
 
 from scoring.core.http.etags import ledger_etag, session_etag, session_money_etag
 from scoring.core.http.live import live
@@ -58,10 +61,21 @@ def _night_rounds(request: HttpRequest, session: Session) -> HttpResponse:
         "terms_used": terms_used(session),
         "columns": columns,
         "rows": rows,
+        "just_corrected": _just_corrected(session),
         "page": page,
         "chart": session_chart(session, totals, columns),
     }
     return TemplateResponse(request, "play/history/session_rounds.html", context)
+
+
+def _just_corrected(session: Session) -> int | None:
+    """The round to show open, so that a saved correction does not look like a lost one."""
+    last = Change.objects.filter(
+        pk=session.undo_top_id,
+        kind__in=[Change.Kind.CORRECT_ROUND, Change.Kind.ADD_ROUND],
+        at__gt=timezone.now() - timedelta(minutes=1),
+    ).first()
+    return last.details["round"] if last else None
 
 
 @live(session_etag)
