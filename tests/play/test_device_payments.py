@@ -3,8 +3,10 @@
 import pytest
 
 from scoring.core.writes import Write
+from scoring.exchange.verify import verify
 from scoring.models import Entry, Player
 from scoring.money.services import adjustments, entries, payments
+from scoring.play.table.hand_over import take_commands
 from tests.factories import balances, correct_session, end, night, player, start, win
 
 from .tablet import Tablet
@@ -68,7 +70,7 @@ def carried_and_paid(client):
 def test_a_debt_that_was_carried_and_paid_meanwhile_is_asked_about(carried_and_paid, answer, left):
     tablet, _key = carried_and_paid
     [question] = tablet.send()
-    assert question["ledger"] == ["Dara paid Mei 3,000\xa0៛ · Running tab"]
+    assert question["ledger"] == ["Dara paid Mei 3,000\xa0៛ · Netted nights"]
     assert tablet.answer(answer) == []
     assert (balances(entries.running_tab("KHR")), tablet.commands) == (left, [])
 
@@ -144,3 +146,202 @@ def test_a_payment_is_not_recorded_in_another_currency(client):
     correct_session(session, currency="USD", stake=10)
     assert "no longer in the currency" in tablet.send()[0]["note"]
     assert paid() == []
+
+
+def owing():
+    """Dara owes Mei 3,000."""
+    return win(start(["Dara", "Mei"]), "Mei", 6)
+
+
+def pay_ahead(session, amount):
+    """Dara pays Mei, even for rounds that the ledger lacks."""
+    payments.pay(
+        write=Write(),
+        tab_id=session.tab_id,
+        payer=player("Dara"),
+        payee=player("Mei"),
+        handover=payments.Handover(amount),
+        allow_excess=True,
+    )
+
+
+def carry(session):
+    adjustments.carry(write=Write(), tab_id=session.tab_id)
+    return entries.running_tab("KHR")
+
+
+def answer_each(tablet, answers):
+    """One question at a time, and no more of them than there are answers."""
+    questions = tablet.send()
+    for answer in answers:
+        assert [one["kind"] for one in questions] == ["payment"]
+        questions = tablet.answer(answer)
+    assert (questions, tablet.commands, list(verify().findings)) == ([], [], [])
+
+
+def take_back(tablet, key):
+    tablet.add("unpay", target=key)
+    answer_each(tablet, [])
+    return paid()
+
+
+@pytest.mark.parametrize("owes_more", [False, True])
+@pytest.mark.parametrize(
+    ("recorded", "marked", "answers", "held"),
+    [
+        ([5000], [3000, 2000], ["ledger", "ledger"], [5000]),
+        ([5000], [3000, 2000], ["ledger", "both"], [5000, 2000]),
+        ([5000], [3000, 3000], ["ledger", "ledger"], [5000, 1000]),
+        ([3000], [1000, 2000], ["ledger", "ledger"], [3000]),
+        ([3000], [1000, 3000], ["both"], [3000, 1000]),
+        ([1000, 2000], [3000], ["ledger"], [1000, 2000]),
+        ([1000, 2000], [3000, 2000], ["ledger"], [1000, 2000, 2000]),
+        ([1000, 2000], [2000, 1000], [], [1000, 2000]),
+        ([1000], [3000], ["ledger"], [1000, 2000]),
+        ([1000], [3000], ["both"], [1000, 3000]),
+        ([1000], [3000, 1000], ["ledger"], [1000, 2000, 1000]),
+    ],
+)
+def test_payments_are_matched_by_amount(client, recorded, marked, answers, held, owes_more):
+    tablet = Tablet(client, session := owing())
+    for amount in marked:
+        tablet.pay("Dara", "Mei", amount)
+    for amount in recorded:
+        pay_ahead(session, amount)
+    if owes_more:
+        win(win(session, "Mei", 8), "Mei", 8)
+    answer_each(tablet, answers)
+    assert paid() == held
+
+
+def test_the_question_says_what_is_matched_and_what_is_lacking(client):
+    tablet = Tablet(client, session := owing())
+    tablet.pay("Dara", "Mei", 3000)
+    tablet.pay("Dara", "Mei", 2500)
+    pay_ahead(session, 5000)
+    assert [one["note"] for one in tablet.send()] == [""]
+    [question] = tablet.answer("ledger")
+    assert question["ledger"] == ["Dara paid Mei 5,000\xa0៛ · 2,000\xa0៛ of it is not matched yet"]
+    assert question["note"] == "If it is the same, only the other 500\xa0៛ is recorded."
+
+
+@pytest.mark.parametrize(("choice", "held"), [("discard", [5000]), ("add", [5000, 3000, 2000])])
+def test_a_hand_over_answers_for_each_mark_in_turn(client, choice, held):
+    tablet = Tablet(client, session := owing())
+    tablet.pay("Dara", "Mei", 3000)
+    tablet.pay("Dara", "Mei", 2000)
+    pay_ahead(session, 5000)
+    assert not take_commands(tablet.commands, choice=choice).clashes
+    assert paid() == held
+
+
+def test_parts_that_were_paid_beside_an_older_netted_night_are_asked_about(client):
+    carry(end(win(start(["Dara", "Mei"]), "Mei", 7)))
+    tablet = Tablet(client, session := end(owing()))
+    tablet.pay("Dara", "Mei", 3000)
+    running = carry(session)
+    pay(running, "Dara", "Mei", 1000)
+    pay(running, "Dara", "Mei", 2000)
+    answer_each(tablet, ["ledger"])
+    assert balances(running) == {"Dara": -3500, "Mei": 3500}
+
+
+def test_netted_money_stands_for_one_night_only(client):
+    nights = [end(owing()), end(owing())]
+    tablets = [Tablet(client, session) for session in nights]
+    for tablet, session in zip(tablets, nights, strict=True):
+        tablet.pay("Dara", "Mei", 3000)
+        running = carry(session)
+    pay(running, "Dara", "Mei", 4000)
+    for tablet in tablets:
+        answer_each(tablet, ["ledger"])
+    assert (paid(), balances(running)) == ([4000, 2000], {})
+
+
+def test_a_payment_to_someone_else_is_not_taken_for_the_rest(client):
+    tablet = Tablet(client, session := night())
+    tablet.pay("Vuthy", "Sophea", 4500)
+    pay(session.tab, "Vuthy", "Mei", 1500)
+    pay(session.tab, "Vuthy", "Sophea", 1000)
+    answer_each(tablet, ["ledger"])
+    assert paid() == [1500, 1000, 3500]
+
+
+@pytest.mark.parametrize(("which", "answers"), [(0, []), (1, ["ledger"])])
+def test_a_mark_that_waits_can_be_taken_back(client, which, answers):
+    tablet = Tablet(client, session := owing())
+    keys = [tablet.pay("Dara", "Mei", amount) for amount in (3000, 2000)]
+    tablet.add("unpay", target=keys[which])
+    pay(session.tab, "Dara", "Mei", 1000)
+    pay(session.tab, "Dara", "Mei", 2000)
+    answer_each(tablet, answers)
+    assert paid() == [1000, 2000]
+
+
+@pytest.mark.parametrize(
+    ("amounts", "first", "left"),
+    [
+        ((3000, 3000), 0, [3000]),
+        ((3000, 3000), 1, [3000]),
+        ((3000, 1000), 0, [1000]),
+        ((3000, 1000), 1, [3000]),
+        ((1000, 3000), 0, [1000, 2000]),
+        ((1000, 3000), 1, [1000]),
+    ],
+)
+def test_a_payment_stands_as_far_as_someone_still_marks_it(client, amounts, first, left):
+    session = owing()
+    tablets = [Tablet(client, session), Tablet(client, session)]
+    keys = [one.pay("Dara", "Mei", amount) for one, amount in zip(tablets, amounts, strict=True)]
+    answer_each(tablets[0], [])
+    answer_each(tablets[1], [] if amounts[0] == amounts[1] else ["ledger"])
+    assert take_back(tablets[first], keys[first]) == left
+    assert take_back(tablets[1 - first], keys[1 - first]) == []
+
+
+def test_a_mark_that_is_taken_back_and_made_again_counts_once(client):
+    session = owing()
+    tablet, other = Tablet(client, session), Tablet(client, session)
+    key = tablet.pay("Dara", "Mei", 3000)
+    other.pay("Dara", "Mei", 3000)
+    assert tablet.send() == other.send() == []
+    tablet.add("unpay", target=key)
+    tablet.pay("Dara", "Mei", 3000)
+    answer_each(tablet, [])
+    assert paid() == [3000]
+
+
+def test_taking_a_mark_back_leaves_what_was_recorded_online(client):
+    tablet = Tablet(client, session := owing())
+    key = tablet.pay("Dara", "Mei", 3000)
+    pay(session.tab, "Dara", "Mei", 1000)
+    answer_each(tablet, ["ledger"])
+    assert take_back(tablet, key) == [1000]
+
+
+def test_a_payment_that_the_device_had_seen_is_not_asked_about(client):
+    pay((session := owing()).tab, "Dara", "Mei", 1500)
+    tablet = Tablet(client, session)
+    tablet.pay("Dara", "Mei", 1500)
+    answer_each(tablet, [])
+    assert paid() == [1500, 1500]
+
+
+@pytest.mark.parametrize(
+    ("ids_ahead", "is_marked_first", "owes_more"),
+    [(5, False, True), (0, True, True), (0, False, False)],
+)
+def test_an_id_that_a_restore_gave_out_again_is_not_taken_as_seen(
+    client, ids_ahead, is_marked_first, owes_more
+):
+    tablet = Tablet(client, session := owing())
+    if is_marked_first:
+        tablet.pay("Dara", "Mei", 3000)
+    pay(session.tab, "Dara", "Mei", 3000)
+    if not is_marked_first:
+        tablet.pay("Dara", "Mei", 3000)
+    tablet.commands[0]["table"]["last_entry"] = Entry.objects.get().pk + ids_ahead
+    if owes_more:
+        win(session, "Mei", 8)
+    answer_each(tablet, ["ledger"])
+    assert paid() == [3000]

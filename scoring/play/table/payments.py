@@ -1,6 +1,7 @@
-"""A device's payments. One that another device has marked too counts once."""
+"""A device's payments. Money that another device has recorded too counts once."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from django.db.models import Q, Sum
 from django.utils.translation import gettext
@@ -8,6 +9,8 @@ from django.utils.translation import gettext
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
 from scoring.core.entry_words import describe_movement
+from scoring.core.formatting.numbers import money
+from scoring.core.writes import Write
 from scoring.models import Balance, Change, Entry, Movement, Player, Session
 from scoring.money.selectors.tabs import carry_overs
 from scoring.money.services import entries, payments
@@ -15,6 +18,7 @@ from scoring.money.services import entries, payments
 from . import set_aside
 from .cast import Cast
 from .commands import Command, Pay, Unpay
+from .marks import Marks, Shares
 from .merging import Choice
 from .questions import Question
 
@@ -28,44 +32,75 @@ class MayBeMarked(Exception):
         self.question = question
 
 
+@dataclass(frozen=True)
+class _Match:
+    """A payment in the ledger that a mark could stand for."""
+
+    movement: Movement
+    #: How much of it no other mark of the device's stands for.
+    free: int
+    #: Whether it is the mark beyond doubt: all of it, on the same night, and new to the device.
+    is_plain: bool = False
+
+
 def take_payment(
     command: Pay, session: Session | None, cast: Cast, device: str, answer: Choice | None
 ) -> Change:
-    """`answer` is "ledger" for a payment that the ledger has already, and "both" for another."""
+    """`answer` is "ledger" to record only what the ledger lacks, and "both" to record it all."""
     if session is None:
         raise Refusal(_("This night is not in the ledger."))
     if not session.currency or session.currency != command.table.currency:
         raise Refusal(_("The night is no longer in the currency of this payment."))
     payer, payee = map(cast.who(command), command.handles)
-    unseen = [] if answer == "both" else _unseen_payments(command, session, payer)
-    exact = [one for one in unseen if (one.payee, one.amount) == (payee, command.amount)]
-    same = [one for one in exact if one.entry.tab_id == session.tab_id]
-    if unseen and (same or answer):
-        entry_id = (same or exact or unseen)[0].entry_id
-        return _set_aside(command, Kind.COUNTED_ONCE, session, device, same_as=entry_id)
-    if exact or (unseen and command.amount > _still_owed(session, payer)):
-        raise MayBeMarked(_question(command, exact or unseen))
+    is_new = answer == "both" or command.amount <= 0
+    matches = [] if is_new else _matches(command, session, payer, payee)
+    shares = _shares(command.amount, matches)
+    lacking = command.amount - sum(shares.values())
+    if matches and not (answer or matches[0].is_plain):
+        raise MayBeMarked(_question(command, matches, lacking))
+    same_as = list(map(list, shares.items()))
+    if shares and not lacking:
+        return _set_aside(command, Kind.COUNTED_ONCE, session, device, same_as=same_as)
     cast.admit(command)
     payer, payee = map(cast.who(command), command.handles)
+    change = _pay(command.write(device), session, payer, payee, lacking)
+    return _noted(change, same_as=same_as) if shares else change
+
+
+def take_back_payment(command: Unpay, session: Session | None, device: str) -> Change:
+    """A device takes back its own mark. What another device has marked too stands."""
+    voids: list[Change] = []
+    if session:
+        marks = Marks(session.tab_id)
+        stood_for = marks.take_back(command.target)
+        for paid in _payments(Q(entry__in=marks.withdrawn.intersection(stood_for))):
+            if (kept := marks.relied_on(paid.entry_id)) >= paid.amount:
+                continue
+            write = Write(device=device) if voids else command.write(device)
+            voids.append(entries.void_entry(write=write, entry_id=paid.entry_id))
+            if kept:
+                part = _pay(Write(device=device), session, paid.payer, paid.payee, kept)
+                _noted(part, in_place_of=paid.entry_id)
+    if voids:
+        return _noted(voids[0], takes_back=command.target)
+    return _set_aside(command, Kind.MERGED_TAP, session, device, takes_back=command.target)
+
+
+def _pay(write: Write, session: Session, payer: Player, payee: Player, amount: int) -> Change:
     return payments.pay(
-        write=command.write(device),
+        write=write,
         tab_id=session.tab_id,
         payer=payer,
         payee=payee,
-        handover=payments.Handover(command.amount),
+        handover=payments.Handover(amount),
         allow_excess=True,
     )
 
 
-def take_back_payment(command: Unpay, session: Session | None, device: str) -> Change:
-    """A device takes back its own mark. A payment that another device has marked too stands."""
-    paid = session and Change.objects.filter(key=command.target, tab=session.tab_id).first()
-    if session and paid and paid.kind == Kind.ENTRY:
-        entry_id = paid.details["entry"]
-        stands = Entry.objects.filter(pk=entry_id, voided_at=None).exists()
-        if stands and entry_id not in _matched(session).values():
-            return entries.void_entry(write=command.write(device), entry_id=entry_id)
-    return _set_aside(command, Kind.MERGED_TAP, session, device, takes_back=command.target)
+def _noted(change: Change, **details: object) -> Change:
+    change.details |= details
+    change.save(update_fields=["details"])
+    return change
 
 
 def _set_aside(
@@ -76,36 +111,69 @@ def _set_aside(
     return change
 
 
-def _matched(session: Session) -> dict[str, int]:
-    """The entry as which each payment was counted, by its key, unless it was taken back."""
-    rows = Change.objects.filter(tab=session.tab_id, kind__in=set_aside.KINDS)
-    marks = rows.filter(details__has_any_keys=["same_as", "takes_back"])
-    details = dict(marks.values_list("key", "details"))
-    taken_back = {one.get("takes_back") for one in details.values()}
-    return {
-        key: one["same_as"]
-        for key, one in details.items()
-        if "same_as" in one and key not in taken_back
-    }
+def _payments(which: Q) -> list[Movement]:
+    standing = Movement.objects.filter(which, entry__kind=Entry.Kind.PAYMENT, entry__voided_at=None)
+    return list(standing.select_related("entry__tab", "payer", "payee").order_by("pk"))
 
 
-def _unseen_payments(command: Pay, session: Session, payer: Player) -> list[Movement]:
-    """The payer's that the device had not heard of, and has not matched with another of its own.
-
-    Once the night is carried, its debts are paid on the running tab.
-    """
+def _free_payments(command: Pay, session: Session, payer: Player) -> list[_Match]:
+    """Once the night is carried, its debts are paid on the running tab."""
     place = Q(entry__tab=session.tab_id)
     if carried := carry_overs().filter(tab=session.tab_id).order_by("pk").first():
         place |= Q(entry__tab=carried.onto_id, entry__gt=carried.pk)
-    standing = Movement.objects.filter(entry__kind=Entry.Kind.PAYMENT, entry__voided_at=None)
-    unseen = standing.filter(place, payer=payer.pk, entry__gt=command.table.last_entry)
-    if not (found := list(unseen.select_related("entry__tab", "payer", "payee").order_by("pk"))):
+    if not (found := _payments(place & Q(payer=payer.pk))):
         return []
-    mark = command.device_mark
-    logged = Change.objects.filter(tab=session.tab_id, kind=Kind.ENTRY, key__startswith=mark)
-    own = {details["entry"] for details in logged.values_list("details", flat=True)}
-    own |= {entry_id for key, entry_id in _matched(session).items() if key.startswith(mark)}
-    return [movement for movement in found if movement.entry_id not in own]
+    marks = Marks(session.tab_id, carried.onto_id if carried else None)
+    free = marks.free_for(command, {one.entry_id: one.amount for one in found})
+    return [_Match(one, free[one.entry_id]) for one in found if one.entry_id in free]
+
+
+def _matches(command: Pay, session: Session, payer: Player, payee: Player) -> list[_Match]:
+    """The likeliest first."""
+    if not (free := _free_payments(command, session, payer)):
+        return []
+    last_seen = command.table.last_entry
+    to_payee = [one for one in free if one.movement.payee == payee]
+    found = [one for one in to_payee if one.movement.entry_id > last_seen]
+    for one in found:
+        is_exact = one.free == one.movement.amount == command.amount
+        if is_exact and one.movement.entry.tab_id == session.tab_id:
+            return [_Match(one.movement, one.free, is_plain=True)]
+    owed = max(_still_owed(session, payer), 0)
+
+    def overpays() -> bool:
+        return command.amount - sum(one.free for one in found) > owed
+
+    # A restore gives out ids again, so a low one does not prove that the device saw it. A device
+    # marks only what is owed, so one that overpays has missed some money or lost some rounds.
+    if not _could_have_seen(command, session) or (overpays() and _kept_its_play(command, session)):
+        found += [one for one in reversed(to_payee) if one.movement.entry_id <= last_seen]
+    if overpays():
+        # The ledger's plan may have sent the same money to someone else.
+        unseen = (one for one in free if one.movement.entry_id > last_seen)
+        found += [one for one in unseen if one.movement.payee != payee]
+    return sorted(found, key=lambda one: (one.movement.payee != payee, one.free != command.amount))
+
+
+def _could_have_seen(command: Pay, session: Session) -> bool:
+    """Whether the last entry that the device names is this night's, and older than its mark."""
+    named = Entry.objects.filter(pk=command.table.last_entry, tab=session.tab_id)
+    return named.filter(created_at__lte=command.at).exists()
+
+
+def _kept_its_play(command: Pay, session: Session) -> bool:
+    own = Change.objects.filter(tab=session.tab_id, key__startswith=command.device_mark)
+    changed = own.filter(kind__in=(Kind.DISCARDED, Kind.MERGED_TAP), details__has_key="command")
+    return not changed.exists()
+
+
+def _shares(amount: int, matches: Sequence[_Match]) -> Shares:
+    shares = {}
+    for match in matches:
+        if share := min(match.free, amount):
+            shares[match.movement.entry_id] = share
+            amount -= share
+    return shares
 
 
 def _still_owed(session: Session, payer: Player) -> int:
@@ -114,16 +182,25 @@ def _still_owed(session: Session, payer: Player) -> int:
     return -int(balances.aggregate(balance=Sum("amount", default=0))["balance"])
 
 
-def _question(command: Pay, others: Sequence[Movement]) -> Question:
-    def in_words(movement: Movement) -> str:
-        where = [gettext("Netted nights")] * movement.entry.tab.is_running
-        return " · ".join([describe_movement(movement), *where])
+def _question(command: Pay, matches: Sequence[_Match], lacking: int) -> Question:
+    def amount(units: int) -> dict[str, str]:
+        return {"amount": money(units, command.table.currency)}
 
+    def in_words(match: _Match) -> str:
+        parts = [describe_movement(match.movement)]
+        if match.movement.entry.tab.is_running:
+            parts.append(gettext("Netted nights"))
+        if match.free < match.movement.amount:
+            parts.append(gettext("%(amount)s of it is not matched yet") % amount(match.free))
+        return " · ".join(parts)
+
+    rest = gettext("If it is the same, only the other %(amount)s is recorded.")
     return Question(
         "payment",
         gettext("Is this the same payment?"),
-        ledger=list(map(in_words, others)),
+        ledger=list(map(in_words, matches)),
         mine=[command.in_words()],
+        note=rest % amount(lacking) if lacking else "",
         options={"ledger": gettext("The same payment"), "both": gettext("Another payment")},
         for_all={"ledger": "ledger", "both": "both"},
         subject=command.key,

@@ -86,8 +86,10 @@ class _Arrival:
         self.receipt, self.pace = receipt, pace
         #: By key, in order.
         self.waiting = {command.key: command for command in commands}
-        #: The payments that wait for an answer, by key. They hold up nothing else.
+        #: The payments that wait for an answer, by key.
         self.doubts: dict[str, Question] = {}
+        #: All that they hold up: the same payer's later marks, which could match the same money.
+        self.held: set[str] = set()
         self.answers: Mapping[str, Choice] = {}
         self.session: Session | None = None
         self.head: str | None = None
@@ -111,7 +113,8 @@ class _Arrival:
             )
 
     def _to_run(self) -> list[Command]:
-        free = (command for key, command in self.waiting.items() if key not in self.doubts)
+        stopped = self.held.union(self.doubts)
+        free = (command for key, command in self.waiting.items() if key not in stopped)
         return list(islice(free, MOST_COMMANDS))
 
     def _through(self) -> str:
@@ -135,7 +138,7 @@ class _Arrival:
                 break
             if isinstance(command, MoneyCommand):
                 if not self._take_money(command, cast):
-                    break  # What it stored is rolled back, so the cast is read again.
+                    break  # The cast, or what is free to run, is out of date.
             elif not self._run(command, cast):
                 return command
         return None
@@ -155,7 +158,7 @@ class _Arrival:
     def _pass_over_what_has_landed(self) -> None:
         for key in Change.objects.filter(key__in=self.waiting).values_list("key", flat=True):
             del self.waiting[key]
-            self.doubts.pop(key, None)
+            self._stop_doubting(key)
             self.receipt.landed.append(key)
             self.receipt.known += 1
 
@@ -197,6 +200,14 @@ class _Arrival:
         return current.save(write, command.step(current, who))
 
     def _take_money(self, command: MoneyCommand, cast: Cast) -> bool:
+        """False if it was rolled back, or has freed marks that come before the next command."""
+        if isinstance(command, Pay) and self._is_behind_a_doubt(command):
+            self.held.add(command.key)
+            return True
+        if isinstance(command, Unpay) and self._stop_doubting(command.target):
+            self._discard([self.waiting[command.target]])
+            self._note([take_back_payment(command, self.session, self.device)])
+            return False
         answer = self.answers.get(command.key)
         try:
             with transaction.atomic():
@@ -204,8 +215,6 @@ class _Arrival:
                     change = take_payment(command, self.session, cast, self.device, answer)
                 else:
                     assert isinstance(command, Unpay)
-                    if self.doubts.pop(command.target, None):
-                        self._discard([self.waiting[command.target]])
                     change = take_back_payment(command, self.session, self.device)
         except MayBeMarked as doubt:
             self.doubts[command.key] = doubt.question
@@ -219,12 +228,25 @@ class _Arrival:
             return True
         return False
 
+    def _is_behind_a_doubt(self, mark: Pay) -> bool:
+        asked = (self.waiting[key] for key, one in self.doubts.items() if one.kind == "payment")
+        return any(
+            isinstance(one, Pay) and (one.device_mark, one.payer) == (mark.device_mark, mark.payer)
+            for one in asked
+        )
+
+    def _stop_doubting(self, key: str) -> bool:
+        """Whether that payment was waiting. Those that were held are then tried again."""
+        if was_waiting := bool(self.doubts.pop(key, None)) or key in self.held:
+            self.held.clear()
+        return was_waiting
+
     def _ask_about_payments(self) -> Clash | None:
         questions, decision = list(self.doubts.values()), self._take_decision()
         answers = decision and not decision.is_preview and decision.answers_to(questions)
         if not answers:
             return Clash(self.uid, questions)
-        self.answers, self.doubts = answers, {}
+        self.answers, self.doubts, self.held = answers, {}, set()
         return None
 
     def _ask_about_chairs(self, cast: Cast) -> Clash | None:
