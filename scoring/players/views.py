@@ -6,7 +6,6 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 
 from scoring.core.formatting.looks import own_colour
-from scoring.core.formatting.names import shorten
 from scoring.core.http.etags import ledger_etag
 from scoring.core.http.live import live
 from scoring.core.http.lookups import number_in, player_or_404
@@ -71,10 +70,7 @@ def _swatches(player: Player) -> list[tuple[int, object, str]]:
     """Each colour's number and name, and someone else who has it, if anyone does."""
     others = Player.current().filter(archived=False).exclude(pk=player.pk)
     taken = {own_colour(one): one.name for one in others}
-    return [
-        (colour, name, shorten(taken.get(colour, ""), 9, taken.values()))
-        for colour, name in enumerate(COLOUR_NAMES)
-    ]
+    return [(colour, name, taken.get(colour, "")) for colour, name in enumerate(COLOUR_NAMES)]
 
 
 @action_view

@@ -46,6 +46,7 @@ SCROLLS_SIDEWAYS = """[document.documentElement, document.getElementById("dialog
 FIND_FAULTS = """async () => {
   // A sticky foot covers a field only until the page is scrolled.
   if (document.querySelector("main .sticky-foot")) scrollTo(0, document.body.scrollHeight);
+  document.querySelector("dialog[open]")?.scrollTo(0, 100000);
   const { violations } = await axe.run({
     resultTypes: ["violations"], preload: false, rules: { "target-size": { enabled: true } },
   });

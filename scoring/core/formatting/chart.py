@@ -1,6 +1,6 @@
 """The geometry of a line chart, which `core/chart.html` draws. Coordinates are whole numbers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from . import names
@@ -53,10 +53,16 @@ def line_chart(
     width: int = 300,
     height: int = 190,
     write: Callable[[int], str] = signed,
+    others: Iterable[str] = (),
 ) -> Chart:
+    """`others` are more names that a label must not be taken for. A lone line needs no label."""
     height = max(height, _TOP + _BOTTOM + _LABEL_HEIGHT * len(series))
     everyone = [one.name for one in series]
-    labels = {name: names.shorten(name, _NAME_ROOM, everyone) for name in everyone}
+    rivals = [*everyone, *others]
+    labels = {
+        name: names.shorten(name, _NAME_ROOM, rivals) if len(rivals) > 1 else ""
+        for name in everyone
+    }
     widest = max(map(names.width, labels.values()), default=0)
     # A name that had to stay whole widens the chart, so that the lines keep their room.
     width += _NAME_LETTER_WIDTH * max(0, widest - _NAME_ROOM)

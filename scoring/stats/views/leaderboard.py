@@ -52,7 +52,12 @@ def page(request: HttpRequest) -> HttpResponse:
             "shows_money": len(season.measure.worth) != 1
             and any(place.totals.money for place in season.places),
             "chart": line_chart(
-                season.race, ends, width=350, height=225, write=season.measure.on_an_axis
+                season.race,
+                ends,
+                width=350,
+                height=225,
+                write=season.measure.on_an_axis,
+                others=[place.player.name for place in season.places],
             ),
         }
     return TemplateResponse(request, "stats/leaderboard.html", context)

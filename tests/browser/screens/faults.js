@@ -132,7 +132,9 @@
   function coverOf(control) {
     const [box] = control.getClientRects();
     const own = control.closest("label") ?? control;
-    for (const [across, down] of [[2, 2], [1, 1], [3, 1], [1, 3], [3, 3]]) {
+    // One that is about as tall as the screen is never out from under every bar at once.
+    const corners = box.height < innerHeight * 0.75 ? [[1, 1], [3, 1], [1, 3], [3, 3]] : [];
+    for (const [across, down] of [[2, 2], ...corners]) {
       const x = box.left + (box.width * across) / 4;
       const hit = document.elementFromPoint(x, box.top + (box.height * down) / 4);
       if (hit && hit !== root && !own.contains(hit)) return hit;

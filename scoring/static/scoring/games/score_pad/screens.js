@@ -8,6 +8,8 @@ import { makeScorer } from "./scorer.js";
 export const GAME = "score-pad";
 export const data = pageData(`data-${GAME}`);
 
+const MOST_SCORES_SAID = 5;
+
 scorers.set(GAME, makeScorer(data));
 gameScreens.set(GAME, {
   title: ({ name }) => shorten(name, 24),
@@ -20,12 +22,9 @@ gameScreens.set(GAME, {
     /** @param {[string, number]} entry */
     const inWords = ([player, points]) =>
       `${shortName(player, 12, night.roster)} ${score(points, played, night.currency)}`;
-    const sentence = scores.map(inWords).join(" · ");
-    return {
-      label: say("round", { number: round }),
-      sentence,
-      short: sentence,
-      changes: new Map(scores),
-    };
+    const [label, short] = [say("round", { number: round }), scores.map(inWords).join(" · ")];
+    // More would not fit the line beside Undo. The latest rounds have them.
+    const sentence = scores.length > MOST_SCORES_SAID ? label : short;
+    return { label, sentence, short, changes: new Map(scores) };
   },
 });
