@@ -91,8 +91,22 @@ def test_a_night_is_opened_played_and_settled_with_the_server_stopped(tmp_path):
         tablet.tap("#end", "#pay-0")
         tablet.expect(".transfer.paid small", "Vuthy paid Sophea")
         tablet.look("settle")
+        tablet.tap("#share")
+        tablet.find("chat-picture img")
+        tablet.look("picture")
+        drawn = "return document.querySelector('chat-picture img').naturalWidth"
+        assert tablet.driver.execute_script(drawn) > 600
+        tablet.tap("#dialog [data-close]")
 
         laptop.start()
         tablet.expect("#status", "✓ Saved")
         assert laptop.wins() == [("Sophea", 3), ("Mei", 4), ("Dara", 5)]
         assert laptop.query("SELECT amount FROM scoring_movement") == [(4500,)]
+
+        tablet.tap("#back", "#to-money")
+        tablet.expect(".places [aria-current]", "Money")
+        tablet.expect(".line:not(.paid) .who", "Dara pays Mei", "Vuthy pays Mei")
+        tablet.look("money")
+        tablet.tap(".line:not(.paid) .item")
+        tablet.find("#dialog[open] h2")
+        tablet.look("transfer")

@@ -71,7 +71,7 @@ def _night_rounds(request: HttpRequest, session: Session) -> HttpResponse:
 def _just_corrected(session: Session) -> int | None:
     """The round to show open, so that a saved correction does not look like a lost one."""
     last = Change.objects.filter(
-        pk=session.undo_top_id,
+        pk=session.undo_top_id or 0,
         kind__in=[Change.Kind.CORRECT_ROUND, Change.Kind.ADD_ROUND],
         at__gt=timezone.now() - timedelta(minutes=1),
     ).first()
