@@ -29,6 +29,7 @@ from . import set_aside
 from .cast import Cast
 from .commands import Command, Start, TableCommand
 from .fork import fork_of
+from .lineage import History
 from .merging import NEXT, Choice, Merge, Pair, Side
 from .night import Night
 from .questions import Clash, Decision, Question
@@ -64,7 +65,7 @@ class Comparison:
         starts = chain[:1] if ledger and isinstance(chain[0], Start) else []
         for command in (*fork.dealt_with, *starts):
             self.replay.play(command)
-        base = self.replay.night
+        base, shared_steps = self.replay.night, len(self.replay.steps)
         for command in chain[len(starts) :]:
             self.replay.play(command)
         mine = self.replay.night
@@ -73,10 +74,14 @@ class Comparison:
         self.players = self.replay.players(ledger.player_ids | mine.player_ids)
         self.is_converted = mine.currency != ledger.currency
         self._device_night = mine
+        shared = Side(_in_currency_of(ledger, base))
+        device = Side(
+            _in_currency_of(ledger, mine), has_undone=any(c.kind == "undo" for c in chain)
+        )
         self.merge = Merge(
-            Side(_in_currency_of(ledger, base)),
-            Side(ledger, has_undone=fork.has_undone),
-            Side(_in_currency_of(ledger, mine), has_undone=any(c.kind == "undo" for c in chain)),
+            shared,
+            Side(ledger, has_undone=fork.has_undone).descended_from(shared, fork.history),
+            device.descended_from(shared, History(base.rounds, self.replay.steps[shared_steps:])),
         )
 
     def plain_answers(self) -> Answers | None:

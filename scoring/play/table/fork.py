@@ -11,6 +11,7 @@ from scoring.play.services.edits import Edit
 from . import set_aside
 from .commands import Command, Start, UndoOrRedo
 from .entries import edit_of
+from .lineage import History, Step
 from .night import Night
 from .snapshot import play_changes
 
@@ -26,6 +27,8 @@ class Fork:
     has_undone: bool = False
     #: False where the ledger lacks that change, and `night` is only the nearest that it has.
     is_known: bool = True
+    #: The ledger's, from when it dealt with the last of those commands.
+    history: History = field(default_factory=History)
 
 
 def fork_of(session: Session | None, ledger: Night | None, chain: Sequence[Command]) -> Fork:
@@ -36,14 +39,35 @@ def fork_of(session: Session | None, ledger: Night | None, chain: Sequence[Comma
     changes = play_changes(session)
     parted_at = changes.filter(key=key).values_list("pk", flat=True).first()
     if parted_at is None and not isinstance(first, Start):
-        return Fork(_before(first, ledger), dealt_with, is_known=False)
+        return Fork(
+            _before(first, ledger), dealt_with, is_known=False, history=History(ledger.rounds)
+        )
 
     since = list(changes.filter(pk__gt=parted_at or 0).order_by("-pk"))
-    for edit in _edits_of(since).values():
-        ledger = ledger.after(Edit(edit.after, edit.before))
+    met_at = Change.objects.get(key=dealt_with[-1].key).pk if dealt_with else 0
+    edits, met_on, steps = _edits_of(since), ledger, []
+    for change in since:
+        if edit := edits.get(change.key):
+            ledger = ledger.after(Edit(edit.after, edit.before))
+            if change.pk > met_at:
+                met_on = ledger
+                steps.append(_step_of(change, edit))
     targets = [one.target for one in (*dealt_with, *chain) if isinstance(one, UndoOrRedo)]
     has_undone = any(change.kind == Change.Kind.UNDO for change in since)
-    return Fork(ledger, dealt_with, _edits_of(changes.filter(key__in=targets)), has_undone)
+    undone, history = (
+        _edits_of(changes.filter(key__in=targets)),
+        History(met_on.rounds, steps[::-1]),
+    )
+    return Fork(ledger, dealt_with, undone, has_undone, history=history)
+
+
+def _step_of(change: Change, edit: Edit) -> Step:
+    step = Step.of(edit)
+    if change.kind != Change.Kind.ADD_ROUND:
+        return step
+    # Its edit rewrites the later rounds too, and the added one may look like the next, gone on.
+    place = max(change.details["round"] - 1, step.start)
+    return Step(place, (), [step.after[place - step.start]])
 
 
 def _edits_of(changes: Iterable[Change]) -> dict[str, Edit]:

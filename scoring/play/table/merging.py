@@ -2,18 +2,17 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import zip_longest
+from itertools import takewhile
 from typing import Any, Literal
 
 from scoring.base import limits
 from scoring.games.registry import game_of
 from scoring.games.seating import new_round
 from scoring.models.records import RoundRecord
-from scoring.play.services.edits import alike_at_start
 from scoring.play.services.open_round import NOTHING_WAITING, following_round
 
+from .lineage import Facts, History, is_start_of, runs_alike
 from .night import Night
 
 Choice = Literal["ledger", "mine", "both"]
@@ -33,16 +32,22 @@ class Played:
     is_open: bool
     record: RoundRecord = field(compare=False)
     number: int = field(compare=False)
+    #: This round as it was when the sides parted, if it had begun by then.
+    origin: "Played | None" = field(default=None, compare=False)
 
     @property
-    def facts(self) -> tuple[Hashable, ...]:
+    def facts(self) -> Facts:
         return self.essentials.facts
+
+    @property
+    def marks(self) -> set[Hashable]:
+        """All that has happened in it, which Undo could take back."""
+        return {*self.facts, *([] if self.is_open else ["over"])}
 
     def leads_to(self, other: "Played") -> bool:
         """Whether the other is this round, gone further."""
         here, there = self.essentials, other.essentials
-        in_order = tuple(fact for fact in other.facts if fact in self.facts)
-        is_start = in_order == self.facts and other.facts[:1] == self.facts[:1]
+        is_start = is_start_of(self.facts, other.facts)
         return self.is_open and is_start and here.blank() == there.blank() and not there.voided
 
 
@@ -56,8 +61,15 @@ class Side:
             if not (number == open_number and record.is_blank)
         ]
 
-    def round(self, number: int) -> Played | None:
-        return self.rounds[number - 1] if number <= len(self.rounds) else None
+    def descended_from(self, base: "Side", history: History) -> "Side":
+        """Tells each round its origin."""
+        old, new = ([one.record for one in side.rounds] for side in (base, self))
+        origins = history.origins(old, new)
+        self.rounds = [
+            replace(one, origin=base.rounds[origins[place]]) if place in origins else one
+            for place, one in enumerate(self.rounds)
+        ]
+        return self
 
     @cached_property
     def upcoming(self) -> list[RoundRecord]:
@@ -82,15 +94,6 @@ class Side:
         """`upcoming`, to compare."""
         return list(map(_essentials, self.upcoming))
 
-    @cached_property
-    def marks(self) -> set[Hashable]:
-        """All that has happened, each with its round's number."""
-        return {
-            (one.number, fact)
-            for one in self.rounds
-            for fact in (*one.facts, *([] if one.is_open else ["over"]))
-        }
-
     def has_made_plans(self, base: "Side") -> bool:
         """Whether it has chosen to go on in another way than it has been playing."""
         if len(self.rounds) <= len(base.rounds):
@@ -104,14 +107,48 @@ class Pair:
 
     ledger: Played | None
     mine: Played | None
-    #: Which side has changed it or taken it further, if only one has.
-    moved_by: Choice | None = None
-    #: That side has only amended a round that both had, or the ledger has put one in among those.
-    is_amendment: bool = False
+    #: The ledger has it ahead of a round that both had, so it was put in and not played on.
+    is_put_in: bool = False
+
+    def of(self, side: Choice) -> Played | None:
+        return self.mine if side == "mine" else self.ledger
+
+    @property
+    def origin(self) -> Played | None:
+        return next((one.origin for one in (self.mine, self.ledger) if one and one.origin), None)
 
     @property
     def is_equal(self) -> bool:
         return self.ledger == self.mine
+
+    @cached_property
+    def moved_by(self) -> Choice | None:
+        """Which side has changed it or taken it further, if only one has."""
+        ledger, mine = self.ledger, self.mine
+        if self.is_equal:
+            return None
+        if self.origin and self.origin in (mine, ledger):
+            return "ledger" if mine == self.origin else "mine"
+        if not mine or (ledger and mine.leads_to(ledger)):
+            return "ledger"
+        return "mine" if not ledger or ledger.leads_to(mine) else None
+
+    @cached_property
+    def is_amendment(self) -> bool:
+        """That side has only amended a round that both had, or put one in among those."""
+        ledger, mine = self.ledger, self.mine
+        if self.is_equal or not mine:
+            return self.is_put_in
+        if mine == self.origin:
+            return not (ledger and mine.leads_to(ledger))
+        return bool(ledger and ledger == self.origin and not ledger.is_open)
+
+    def is_cut_short_by(self, side: Choice) -> bool:
+        """Whether that side lacks something that both had, and that the other still has."""
+        own, other = self.of(side), self.of("ledger" if side == "mine" else "mine")
+        if not (other and other.origin):
+            return False
+        return bool(other.origin.marks & other.marks - (own.marks if own else set()))
 
     @property
     def key(self) -> str:
@@ -123,34 +160,37 @@ class Merge:
 
     def __init__(self, base: Side, ledger: Side, mine: Side) -> None:
         self.base, self.ledger, self.mine = base, ledger, mine
-        self._agreed = alike_at_start(ledger.rounds, mine.rounds)
-        aligned = list(_aligned(ledger.rounds[self._agreed :], mine.rounds[self._agreed :]))
+        pairs = list(_paired(ledger.rounds, mine.rounds))
+        self._agreed = len(list(takewhile(lambda pair: pair.is_equal, pairs)))
         #: The rounds from the first that differs.
-        self.pairs = self._judged(aligned)
+        self.pairs = pairs[self._agreed :]
 
-    def took_back(self, side: Side, other: Side) -> bool:
-        """Whether it has undone something that both had, and that the other still has."""
-        return side.has_undone and bool(self.base.marks & other.marks - side.marks)
+    @cached_property
+    def undoers(self) -> set[Choice]:
+        """The sides that have undone something that both had, and that the other still has."""
+        sides: dict[Choice, Side] = {"ledger": self.ledger, "mine": self.mine}
+        return {
+            name
+            for name, side in sides.items()
+            if side.has_undone and any(pair.is_cut_short_by(name) for pair in self.pairs)
+        }
 
     @cached_property
     def movers(self) -> set[Choice]:
         """The sides that have played on or taken something back."""
-        movers = {one.moved_by for one in self.pairs if one.moved_by and not one.is_amendment}
-        if self.took_back(self.ledger, self.mine):
-            movers.add("ledger")
-        if self.took_back(self.mine, self.ledger):
-            movers.add("mine")
-        return movers
+        played_on = {one.moved_by for one in self.pairs if one.moved_by and not one.is_amendment}
+        return played_on | self.undoers
 
     @cached_property
     def rounds_agree(self) -> bool:
         """They are equal, or one side only went further."""
         differing = [pair for pair in self.pairs if not pair.is_equal]
         last_of_ledger = max((n for n, pair in enumerate(self.pairs) if pair.ledger), default=0)
-        is_put_in = any(
+        is_out_of_turn = any(
             not pair.ledger and pair.moved_by == "mine" for pair in self.pairs[:last_of_ledger]
         )
-        return all(pair.moved_by for pair in differing) and len(self.movers) < 2 and not is_put_in
+        is_one_sided = all(pair.moved_by for pair in differing) and len(self.movers) < 2
+        return is_one_sided and not is_out_of_turn
 
     @cached_property
     def plans_agree(self) -> bool:
@@ -169,7 +209,7 @@ class Merge:
         planners = [name for name, side in sides.items() if side.has_made_plans(self.base)]
         if leader := self._leader():
             behind = sides["mine" if leader == "ledger" else "ledger"]
-            is_fine = not behind.has_made_plans(self.base) or self._followed(behind, sides[leader])
+            is_fine = not behind.has_made_plans(self.base) or self._followed(behind, leader)
             return leader if is_fine else None
         changers = planners or [name for name, side in sides.items() if side.plan != self.base.plan]
         return changers[0] if len(changers) == 1 else None
@@ -178,7 +218,7 @@ class Merge:
     def plain_answers(self) -> dict[str, Choice | None]:
         """By each pair's key, and for `NEXT` and `VOIDED`. None where someone has to choose."""
         answers: dict[str, Choice | None] = {NEXT: self.plain_next, VOIDED: "ledger"}
-        amendments_stand = not self.took_back(self.ledger, self.mine)
+        amendments_stand = "ledger" not in self.undoers
         for pair in self.pairs:
             is_plain = self.rounds_agree or (pair.is_amendment and amendments_stand)
             answers[pair.key] = "ledger" if pair.is_equal else pair.moved_by if is_plain else None
@@ -224,46 +264,17 @@ class Merge:
         if self.plain_next != "ledger":
             yield NEXT
 
-    def _judged(self, aligned: Sequence[tuple[Played | None, Played | None]]) -> list[Pair]:
-        shared = (n for n, (ledger, mine) in enumerate(aligned) if ledger and self._is_old(mine))
-        last_shared = max(shared, default=0)
-        return [
-            self._pair(ledger, mine, is_past=place < last_shared)
-            for place, (ledger, mine) in enumerate(aligned)
-        ]
-
-    def _pair(self, ledger: Played | None, mine: Played | None, *, is_past: bool) -> Pair:
-        """`is_past` if it comes before a round that both had when they parted."""
-        if ledger == mine:
-            return Pair(ledger, mine)
-        if mine and self._is_old(mine):
-            goes_on = bool(ledger and mine.leads_to(ledger))
-            return Pair(ledger, mine, "ledger", is_amendment=not goes_on)
-        if ledger and self._has_changed(ledger, (mine or ledger).number):
-            return Pair(ledger, mine, "mine", is_amendment=bool(mine and not ledger.is_open))
-        if not mine or (ledger and mine.leads_to(ledger)):
-            return Pair(ledger, mine, "ledger", is_amendment=is_past and not mine)
-        if not ledger or ledger.leads_to(mine):
-            return Pair(ledger, mine, "mine")
-        return Pair(ledger, mine)
-
-    def _is_old(self, mine: Played | None) -> bool:
-        """Whether the device has it just as it was when they parted."""
-        return mine is not None and mine == self.base.round(mine.number)
-
-    def _has_changed(self, ledger: Played, number: int) -> bool:
-        """Whether it is what the device had as round `number`, and has changed since."""
-        return ledger == self.base.round(number) != self.mine.round(number)
-
     def _leader(self) -> Choice | None:
         """The side that has dealt more rounds, if that is the only difference."""
         ahead = {one.moved_by for one in self.pairs if not (one.ledger and one.mine)} & self.movers
         return ahead.pop() if self.rounds_agree and ahead else None
 
-    def _followed(self, behind: Side, leader: Side) -> bool:
+    def _followed(self, behind: Side, leader: Choice) -> bool:
         """Whether the leader went on as the other meant to."""
-        deals = [one.essentials.blank() for one in leader.rounds[len(behind.rounds) :]]
-        deals += leader.plan
+        alone = (pair for pair in self.pairs if not (pair.ledger and pair.mine))
+        ahead = (pair.of(leader) for pair in alone if not pair.is_amendment)
+        deals = [one.essentials.blank() for one in ahead if one]
+        deals += (self.mine if leader == "mine" else self.ledger).plan
         deals += [replace(deal, dealer_id=None) for deal in deals]
         return bool(behind.plan) and all(deal in deals for deal in behind.plan)
 
@@ -284,23 +295,41 @@ class Merge:
         return sorted(rounds, key=lambda one: one.is_open)
 
 
-def _aligned(
-    ledger: Sequence[Played], mine: Sequence[Played]
-) -> Iterator[tuple[Played | None, Played | None]]:
-    """Rounds in which the same happened stand side by side, even where their numbers differ."""
-    these, those = [one.facts for one in ledger], [one.facts for one in mine]
-    blocks = SequenceMatcher(None, these, those, autojunk=False).get_matching_blocks()
-    in_place = sum(one == other for one, other in zip(these, those, strict=False))
+def _paired(ledger: Sequence[Played], mine: Sequence[Played]) -> Iterator[Pair]:
+    """Rounds of one origin stand side by side. Those between are paired by what is in them."""
+    places = {one.origin.number: place for place, one in enumerate(mine) if one.origin}
+    last_old = max((one.number for one in ledger if one.origin), default=0)
+    put_in = {one.number for one in ledger[:last_old] if not one.origin}
     here = there = 0
-    if sum(block.size for block in blocks) > in_place:
-        for start, other_start, size in blocks:
-            gaps = (start - here, other_start - there)
-            # Among rounds that all differ, one that is alike by itself is likely so by chance.
-            if size > 1 or (size and (0 in gaps or gaps[0] == gaps[1])):
-                yield from zip_longest(ledger[here:start], mine[there:other_start])
-                here, there = start + size, other_start + size
-                yield from zip(ledger[start:here], mine[other_start:there], strict=True)
-    yield from zip_longest(ledger[here:], mine[there:])
+    for place, one in enumerate(ledger):
+        if one.origin and (other := places.get(one.origin.number)) is not None:
+            yield from _by_facts(ledger[here:place], mine[there:other], put_in)
+            yield Pair(one, mine[other])
+            here, there = place + 1, other + 1
+    yield from _by_facts(ledger[here:], mine[there:], put_in)
+
+
+def _by_facts(ledger: Sequence[Played], mine: Sequence[Played], put_in: set[int]) -> Iterator[Pair]:
+    """Rounds in which the same happened stand side by side, even where their numbers differ."""
+    here = there = 0
+    runs = runs_alike([one.facts for one in ledger], [one.facts for one in mine])
+    for start, other_start, size in runs:
+        gaps = (start - here, other_start - there)
+        # Among rounds that all differ, one that is alike by itself is likely so by chance.
+        if size > 1 or 0 in gaps or gaps[0] == gaps[1]:
+            yield from _in_order(ledger[here:start], mine[there:other_start], put_in)
+            here, there = start + size, other_start + size
+            yield from map(Pair, ledger[start:here], mine[other_start:there])
+    yield from _in_order(ledger[here:], mine[there:], put_in)
+
+
+def _in_order(ledger: Sequence[Played], mine: Sequence[Played], put_in: set[int]) -> Iterator[Pair]:
+    """A round whose number is `put_in` is no version of one that the device has."""
+    others = iter(mine)
+    for one in ledger:
+        is_put_in = one.number in put_in
+        yield Pair(one, None if is_put_in else next(others, None), is_put_in)
+    yield from (Pair(None, other) for other in others)
 
 
 def _going_on(kept: Sequence[Played], side: Side, *, keeps_dealer: bool) -> Night:

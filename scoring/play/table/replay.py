@@ -14,6 +14,7 @@ from scoring.play.services.undo import with_wins_as_they_are
 
 from .cast import Cast
 from .commands import Command, RoundCommand, SelfDrawn, Start, TableCommand, UndoOrRedo
+from .lineage import Step
 from .night import Night
 
 
@@ -31,6 +32,8 @@ class Replay:
         self.refused: dict[str, Message] = {}
         #: The round in which each command that still stands did something, by its key.
         self.numbers: dict[str, int] = {}
+        #: All that has been done to the rounds, in order.
+        self.steps: list[Step] = []
         self._cast, self._is_adrift = cast, is_adrift
         #: What there is to undo and redo, by key.
         self.edits = dict(logged)
@@ -39,11 +42,12 @@ class Replay:
         self._players: dict[int, Player] = {}
 
     def play(self, command: Command) -> None:
-        before = self.night
+        before, done = self.night, len(self.steps)
         try:
             self._play(command)
         except Refusal as refusal:
             self.night, self._is_adrift = before, True
+            del self.steps[done:]
             self.refused[command.key] = refusal.message
 
     def players(self, player_ids: set[int]) -> dict[int, Player]:
@@ -113,3 +117,4 @@ class Replay:
         if not (night.has_ended or night.rounds):
             raise Refusal(_("Something else has been entered since that step."))
         self.night = night
+        self.steps.append(Step.of(edit))

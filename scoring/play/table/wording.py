@@ -35,7 +35,7 @@ class Wording:
         """Without what the ledger amended and the device did not touch."""
         merge, plain = self.merge, self.merge.plain_answers
         for pair in merge.pairs:
-            is_past = pair.mine and pair.mine.number <= len(merge.base.rounds)
+            is_past = pair.mine and pair.origin
             if not (plain[pair.key] == "ledger" and (pair.is_amendment or is_past)):
                 yield self._about_round(pair)
         if not merge.plans_agree:
@@ -74,7 +74,10 @@ class Wording:
             options = {"ledger": _("Count it once"), "both": _("It was played twice")}
             for_all = {"ledger": "ledger", "mine": "ledger", "both": "ledger"}
         else:
-            options = {"ledger": _("The ledger’s"), "mine": _("Mine"), "both": _("Both")}
+            options = {"ledger": _("The ledger’s"), "mine": _("Mine")}
+            # What both had before they parted was played once, whatever each has made of it.
+            if not pair.origin:
+                options["both"] = _("Both")
             if both := _meaning_of_both(pair, ledger, mine):
                 for_all["both"] = both
             if both != "both":
@@ -152,7 +155,7 @@ def _meaning_of_both(pair: Pair, ledger: Played, mine: Played) -> Choice | None:
         return "ledger" if is_same_money else None
     few, many = sorted(({*ledger.facts}, {*mine.facts}), key=len)
     overlaps = bool(few) and (few <= many or ledger.facts[0] == mine.facts[0])
-    return None if overlaps or pair.is_amendment else "both"
+    return None if overlaps or pair.origin else "both"
 
 
 def about_refusal(command: Command, cause: Message) -> Question:
