@@ -56,7 +56,7 @@ stress: dev  ## Kill the server, race clients and break the database.
 	$(BIN)/python -m tests.stress $(ARGS)
 
 pictures: dev  ## Retake the pictures in docs/.
-	$(BIN)/python -m tests.pictures
+	$(BIN)/python -m django shell --settings tests.settings --no-imports -c "from tests import pictures; pictures.main()"
 
 messages: dev  ## Bring the catalogues up to date with the source.
 	$(BIN)/python -m tests.catalogues

@@ -68,7 +68,7 @@ def side_by_side(screens):
 
 
 def save(picture, name):
-    picture.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(FOLDER / name)
+    picture.convert("RGB").save(FOLDER / name, optimize=True)
 
 
 def main():
@@ -84,7 +84,3 @@ def main():
             resize(page, PHONE)
             screens = first_night(page, group, names, "table.png" if language == "en" else None)
             save(side_by_side(list(screens)), f"start-{language}.png")
-
-
-if __name__ == "__main__":
-    main()

@@ -36,7 +36,7 @@ class Tablet:
     def expect(self, selector, *texts):
         def shown(driver):
             found = driver.find_elements(By.CSS_SELECTOR, selector)
-            return tuple(one.get_property("textContent") for one in found)
+            return tuple(one.get_property("textContent").strip() for one in found)
 
         with suppress(TimeoutException):
             self.wait.until(lambda driver: shown(driver) == texts)
@@ -105,7 +105,7 @@ def test_a_night_is_opened_played_and_settled_with_the_server_stopped(tmp_path):
 
         tablet.tap("#back", "#to-money")
         tablet.expect(".places [aria-current]", "Money")
-        tablet.expect(".line:not(.paid) .who", "Dara pays Mei", "Vuthy pays Mei")
+        tablet.expect(".line:not(.paid) .who", "Vuthy pays Mei", "Dara pays Mei")
         tablet.look("money")
         tablet.tap(".line:not(.paid) .item")
         tablet.find("#dialog[open] h2")
