@@ -154,7 +154,7 @@ def test_a_revoked_device_forgets_the_ledger_and_keeps_its_taps(open_page):
 
     page.get_by_label("Pairing code").fill(codes.issue())
     tap(page.locator("#pair"))
-    expect(page.locator(".scores").first).to_contain_text("Mei +4,500 ៛")
+    expect(page.locator(".hero").first).to_contain_text("Mei +4,500 ៛")
     expect_saved(page)
     assert Declaration.objects.filter(player__name="Mei").count() == 1
 
@@ -168,6 +168,7 @@ def test_copied_taps_are_pasted_on_another_device_which_decides_their_conflict(o
     tap(tablet.locator("#more"))
     tap(tablet.get_by_role("button", name="Hand over unsent taps"))
     phone.goto("/data/")
+    tap(phone.locator("#import-fold summary"))
     phone.locator("textarea").fill(tablet.locator("#taps-text").input_value())
     tap(phone.locator("form:has(textarea) button"))
     tap(phone.locator("#adopt-taps"))
