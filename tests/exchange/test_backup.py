@@ -15,13 +15,12 @@ from scoring.exchange import verify
 from scoring.exchange.backup.file import write_backup
 from scoring.exchange.backup.restoring import restore
 from scoring.exchange.backup.tables import TABLES
-from scoring.models import Balance, Entry, Ledger, PaymentQR, Score, Session, Standing, Tab
+from scoring.models import Balance, Ledger, PaymentQR, Score, Session, Standing, Tab
 from scoring.money.services import entries, settings
 from scoring.play.selectors.history import log_lines
 from scoring.play.services import steps, undo
 from tests import factories
 from tests.depth import scaled
-from tests.money.steps import pay
 
 from .ledgers import FIXTURES, backed_up, every_row, live_through, start_afresh
 
@@ -210,14 +209,3 @@ def test_a_released_correction_that_is_redone_over_an_amended_win_keeps_the_log_
     [line] = log_lines([undo.redo(write=Write(), session_id=session.pk)])
 
     assert "Points only" in line.before[0]
-
-
-def test_a_restore_never_gives_out_the_id_of_a_payment_that_the_backup_lacks():
-    session = factories.night()
-    older = backed_up()
-    pay(session.tab, "Vuthy", "Sophea", 100)
-    lost = Entry.objects.get().pk
-    start_afresh()
-    restore(BytesIO(older))
-    pay(session.tab, "Vuthy", "Sophea", 200)
-    assert Entry.objects.get().pk > lost + 1_000_000

@@ -47,7 +47,7 @@ def test_a_table_in_play_is_named_but_not_counted(client):
     assert 'id="outstanding"' not in page(client, "home-ledger")
     debt("Dara", "Mei", 1)
     assert "Mei +500 ៛ Dara −500 ៛" in words(page(client, "balances"))
-    assert "Unpaid 500 ៛" in words(page(client, "home-ledger"))
+    assert "Unpaid in the whole group 500 ៛" in words(page(client, "home-ledger"))
     statement = page(client, "statement", player("Dara").pk, "KHR")
     assert "That counts −1,500 ៛ from play that has not ended." in statement
 

@@ -87,7 +87,7 @@ def test_home_shows_what_is_outstanding_and_cards_show_money(client):
     assert "Netted with other nights" in history
     assert "Sophea won 4,500 ៛" in history
     home = page(client, "home-ledger")
-    assert "<b>Unpaid</b>" in home
+    assert "<b>Unpaid in the whole group</b>" in home
     assert "7,000 ៛" in home
 
 

@@ -8,6 +8,7 @@ from scoring.models import Entry, Player
 from scoring.money.services import adjustments, entries, payments
 from scoring.play.table.hand_over import take_commands
 from tests.factories import balances, correct_session, end, night, player, start, win
+from tests.play.syncing import snapshot
 
 from .tablet import Tablet
 
@@ -345,3 +346,21 @@ def test_an_id_that_a_restore_gave_out_again_is_not_taken_as_seen(
         win(session, "Mei", 8)
     answer_each(tablet, ["ledger"])
     assert paid() == [3000]
+
+
+@pytest.mark.parametrize(
+    ("is_the_same_entry", "answers", "stored"),
+    [(False, ["ledger"], [3000]), (True, [], [3000, 3000])],
+)
+def test_the_entry_that_a_device_saw_is_known_by_its_time_too(
+    client, is_the_same_entry, answers, stored
+):
+    session = win(owing(), "Mei", 8)
+    pay(session.tab, "Dara", "Mei", 3000)
+    tablet = Tablet(client, session)
+    tablet.pay("Dara", "Mei", 3000)
+    seen = snapshot(client, session)["last_entry_at"]
+    lost_by_a_restore = "2026-01-01T20:00:00+00:00"
+    tablet.commands[0]["table"]["last_entry_at"] = seen if is_the_same_entry else lost_by_a_restore
+    answer_each(tablet, answers)
+    assert paid() == stored

@@ -1,6 +1,5 @@
 """Bringing a backup into an empty ledger, in one transaction."""
 
-import time
 from collections.abc import Iterator
 from itertools import islice
 from typing import IO, Any
@@ -13,7 +12,7 @@ from scoring.base.names import harmless
 from scoring.base.refusals import Refusal
 from scoring.core.progress import Progress, silent
 from scoring.exchange import verify
-from scoring.models import CashStep, Change, Entry, Ledger, MoneyLink, Player, Session, Tab, Terms
+from scoring.models import CashStep, Change, Ledger, MoneyLink, Player, Session, Tab, Terms
 
 from . import first_format
 from .file import FIRST_FORMAT, SECOND_FORMAT, check_backup, read_values
@@ -21,8 +20,6 @@ from .log import LogChecker
 from .memory import in_batches
 from .tables import TABLES, Table, reader_for
 
-#: In 2025. Ids that count the seconds since then stay ahead of any ledger's own.
-_FIRST_SECOND = 1_760_000_000
 _MODELS = [table.model for table in TABLES.values()]
 # How a value of the wrong shape shows, in a reader or on its way into the database.
 _MISSHAPEN = (LookupError, TypeError, ValueError, ArithmeticError, RecursionError, StopIteration)
@@ -46,7 +43,6 @@ def restore(file: IO[bytes], *, repair: bool = False, progress: Progress = silen
         _load(_with_progress(read_values(file), lines, progress))
         _on_postgresql("ANALYZE {tables}")
         _reset_sequences()
-        _skip_lost_entry_ids()
         report = verify.rebuild_all(progress)
         _check_report(report, repair=repair)
     return report
@@ -144,18 +140,3 @@ def _reset_sequences() -> None:
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), _MODELS):
             cursor.execute(statement)
-
-
-def _skip_lost_entry_ids() -> None:
-    """A device knows what it has seen by the last entry's id, which the backup may be too old for.
-
-    If that id were given out again, a new payment would pass for one that the device had seen.
-    """
-    newest = Entry.objects.order_by("pk").values_list("pk", flat=True).last() or 0
-    last_id, table = max(newest, int(time.time()) - _FIRST_SECOND, 1), Entry._meta.db_table
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [table, last_id])
-        else:
-            cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
-            cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, last_id])

@@ -102,6 +102,8 @@ class Table(BaseModel):
     ids: Annotated[Items[tuple[Text, Whole]], at_most(_MOST_NAMED)] = []
     #: The newest money entry on its tab that the device knew of.
     last_entry: Whole = 0
+    #: When that was made, since a restored ledger gives its id out again. A released page has none.
+    last_entry_at: Text = ""
 
     @property
     def handles(self) -> list[str]:

@@ -156,8 +156,10 @@ def _matches(command: Pay, session: Session, payer: Player, payee: Player) -> li
 
 
 def _could_have_seen(command: Pay, session: Session) -> bool:
-    """Whether the last entry that the device names is this night's, and older than its mark."""
+    """Whether the last entry that the device names is the ledger's entry of that id."""
     named = Entry.objects.filter(pk=command.table.last_entry, tab=session.tab_id)
+    if made := command.table.last_entry_at:
+        return any(entry.created_at.isoformat() == made for entry in named)
     return named.filter(created_at__lte=command.at).exists()
 
 

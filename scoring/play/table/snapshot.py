@@ -115,7 +115,7 @@ def _for_scorekeeper(session: Session, handles: Handles) -> Json:
     routes |= {"hand": "enter-hand", "cost": "shared-cost"}
     urls = {name: reverse(route, args=[session.pk]) for name, route in routes.items()}
     urls["sheet"] += "?tab=rounds"
-    last_entry = session.tab.entries.aggregate(last=Max("pk"))["last"]
+    last_entry = session.tab.entries.order_by("pk").only("tab", "created_at").last()
     latest = play_changes(session).order_by("pk").values("key", "kind", "device", "at").last()
     return {
         "uid": session.uid,
@@ -123,7 +123,8 @@ def _for_scorekeeper(session: Session, handles: Handles) -> Json:
         "head": latest and latest["key"],
         "latest": latest,
         "ids": [(handles[player_id], player_id) for player_id in session.roster],
-        "last_entry": last_entry or 0,
+        "last_entry": last_entry.pk if last_entry else 0,
+        "last_entry_at": last_entry.created_at.isoformat() if last_entry else "",
         "is_carried": bool(last_entry and carried_tabs([session.tab_id])),
         "urls": urls,
     }

@@ -125,6 +125,7 @@ interface Night extends Settings {
   /** What each player's balance holds besides play: payments, costs and adjustments. */
   besides: [string, number][];
   last_entry: number;
+  last_entry_at?: string;
   is_carried: boolean;
   ids: [string, number][];
   names?: [string, string][];

@@ -129,9 +129,9 @@ export function tableOf(night, after) {
   // A player from a released page's snapshot has no uid, and goes by name and id.
   const known = new Map([...catalogue().players, ...(night?.ids ?? [])]);
   const ids = [...known].filter(([player]) => present.has(player) && !directory.has(player));
-  const { name, currency, last_entry } = night ?? {};
+  const { name, currency, last_entry, last_entry_at } = night ?? {};
   return {
-    ...{ name, currency, last_entry, seats, dealer, terms, wins, incidents, ids },
+    ...{ name, currency, last_entry, last_entry_at, seats, dealer, terms, wins, incidents, ids },
     names: names.map((player) => [player, directory.get(player)]),
   };
 }
