@@ -44,6 +44,8 @@ def pair(request: HttpRequest) -> HttpResponse:
 
 def _look_elsewhere(request: HttpRequest, typed: str) -> HttpResponse:
     """This browser is in this circle already, so a short code can only be the host's."""
+    if addresses.current_slug() == addresses.HOST:
+        return redirect("home")
     code = codes.plain(typed)
     if code.isascii() and len(code) == codes.LENGTH:
         return redirect(f"{addresses.prefix_of(addresses.HOST)}pair/{code}")
