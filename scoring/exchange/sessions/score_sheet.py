@@ -69,7 +69,7 @@ class ScoreSheet:
             yield self.session.name
         yield self._terms(self.session.opening_terms)
         if self.session.voided:
-            yield "This night is voided: in a ledger, its points count for nothing."
+            yield "This session is voided: in a ledger, its points count for nothing."
 
     def _terms(self, terms: TermsRecord) -> str:
         game = game_of(terms)
