@@ -187,7 +187,7 @@ def test_a_payment_that_waits_for_an_answer_makes_up_no_debt_the_other_way(open_
     pay(running := entries.running_tab("KHR"), "Dara", "Mei", 3000)
     reconnect(page)
     tap(button(page, "Later"))
-    expect(page.locator(".transfer small")).to_have_text(["Dara pays Mei"])
+    expect(page.locator(".transfer small")).to_have_text(["Dara paid Mei"])
     tap(button(page, "Decide"))
     tap(button(page, "The same payment"))
     tap(page.locator("#decide"))

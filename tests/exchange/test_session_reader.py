@@ -196,7 +196,7 @@ def paid(**keys):
         ({"started": "0001-01-01T00:00+07:00"}, "years"),
         ({"rounds": [{"wins": [], "unfinished": True}], "ended": "2026-03-14"}, "has ended"),
         ({"next_round": {"seats": ["A", "B"]}}, "needs an unfinished round"),
-        (paid() | {"stake": None}, "Entry 1: This session is for points only"),
+        (paid() | {"stake": None}, "Entry 1: This night is for points only"),
         (paid(currency="USD"), "Only a voided entry"),
         (paid(movements=[]), "one movement"),
         (paid(movements=[{"from": "A", "to": "a", "amount": 1}]), "themselves"),

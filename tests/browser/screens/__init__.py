@@ -25,7 +25,8 @@ def full_screens():
 
 
 def stranger_screens():
-    return [("pairing", "/"), ("needs-invitation", "/start/"), ("no-circle", "/c/00000000/")]
+    start = reverse("start-circle")
+    return [("pairing", "/"), ("needs-invitation", start), ("no-circle", "/c/00000000/")]
 
 
 def circle_screens(start):
