@@ -67,10 +67,11 @@ def play(program, home):
         path = f"{table.path}table/"
         assert Visitor(server.origin).get(path).status == 403
         tablet.deliver(table.win(0, "Mei", 3))
-        assert ">+9<" in tablet.read(table.path).text
+        rounds = f"{table.path}?tab=rounds"
+        assert ">+9<" in tablet.read(rounds).text
         table.audit(tablet)
         check_files(tablet, tablet.read(path).text)
-        check_translations(tablet, table.path)
+        check_translations(tablet, rounds)
 
 
 def main():
