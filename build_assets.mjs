@@ -11,7 +11,7 @@ function writeIcons() {
   const templates = readdirSync("templates", { recursive: true })
     .filter((name) => name.endsWith(".html"))
     .map((name) => readFileSync(`templates/${name}`, "utf8"));
-  const named = [...templates.join().matchAll(/\bicon[ =]["']([a-z0-9-]+)["']/g)];
+  const named = [...templates.join().matchAll(/\b(?:icon|row|fold) ["']([a-z0-9-]+)["']/g)];
   const symbols = [...new Set(named.map(([, name]) => name))].sort().map((name) => {
     const drawing = readFileSync(`${LUCIDE}/icons/${name}.svg`, "utf8");
     const shapes = drawing.replace(/^.*<svg.*?>|<\/svg>|\n */gs, "");

@@ -13,7 +13,7 @@ from scoring.models import Ledger, Session
 def note_if_ahead(started: datetime, zone: ZoneInfo) -> Message | None:
     cause = why_too_late(started.astimezone(zone).date(), timezone.localdate(timezone=zone))
     return cause and _(
-        "%(cause)s The session is kept, and its date can be corrected in History.", cause=cause
+        "%(cause)s The night is kept. Correct its date under Past nights.", cause=cause
     )
 
 

@@ -15,6 +15,8 @@ register = template.Library()
 
 register.filter(language.translated)
 register.filter(numbers.signed)
+register.filter(numbers.rounds)
+register.filter(numbers.nights)
 register.filter(numbers.money)
 register.filter(numbers.one_decimal)
 register.filter(numbers.dollars_and_riel)

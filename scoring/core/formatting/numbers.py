@@ -1,11 +1,11 @@
-"""Points and money."""
+"""Points, money and counts."""
 
 import re
 from functools import lru_cache
 
 from babel import Locale
 from babel.numbers import format_decimal, get_currency_name, get_currency_symbol, parse_pattern
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 
 from scoring.core.parsing.currencies import DOLLAR, RIEL, decimals, major_units
 from scoring.core.parsing.dollars import CENTS
@@ -20,6 +20,14 @@ def sign(number: int) -> str:
 
 def signed(points: int) -> str:
     return f"{sign(points)}{abs(points)}"
+
+
+def rounds(count: int) -> str:
+    return ngettext("%(count)s round", "%(count)s rounds", count) % {"count": count}
+
+
+def nights(count: int) -> str:
+    return ngettext("%(count)s night", "%(count)s nights", count) % {"count": count}
 
 
 def money(amount: int, currency: str) -> str:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from scoring.base.names import alphabetical
+from scoring.core.formatting import numbers
 from scoring.core.formatting.names import listed
 from scoring.core.formatting.numbers import signed, signed_money
 
@@ -53,11 +54,8 @@ def player_rows(plan: Plan) -> list[PlayerRow]:
 
 
 def night_row(night: Addition) -> NightRow:
-    part, count = night.part, len(night.rounds)
-    what = [
-        listed(night.games),
-        ngettext("%(count)s round", "%(count)s rounds", count) % {"count": count},
-    ]
+    part = night.part
+    what = [listed(night.games), numbers.rounds(len(night.rounds))]
     if night.session_id:
         what.append(_("added to the night that is here"))
     unit = part.unit

@@ -17,6 +17,7 @@ from scoring.base import limits
 from scoring.base.messages import Message
 from scoring.base.refusals import Refusal
 from scoring.core import ledger
+from scoring.core.formatting import numbers
 from scoring.core.http.access import device_name, heavy, takes_upload
 from scoring.core.http.lookups import number_in
 from scoring.core.http.responses import form_view, posted
@@ -207,11 +208,10 @@ def _result_of_sheet(request: HttpRequest) -> Result | None:
     if record.taken_back_at:
         return Result(_("%(name)s was taken back") % {"name": record.name})
     nights = record.parts.exclude(session=None).count()
-    brought = ngettext("%(count)s night", "%(count)s nights", nights) % {"count": nights}
     pages = [(_("Past nights"), "history"), (_("Season"), "leaderboard")]
     return Result(
         _("%(name)s was imported") % {"name": record.name},
-        summary=brought if nights else _("Opening balances"),
+        summary=numbers.nights(nights) if nights else _("Opening balances"),
         links=pages if nights else [(_("Money"), "balances")],
     )
 

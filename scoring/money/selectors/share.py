@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from scoring.core.entry_words import session_title
+from scoring.core.formatting import numbers
 from scoring.core.formatting.dates import day
 from scoring.core.formatting.looks import colour_of, initial
 from scoring.core.formatting.names import listed
@@ -44,11 +45,11 @@ class _Due:
 
 
 def session_post(results: SessionResults, ledger: Ledger, *, with_money: bool) -> Post:
-    session, state, count = results.session, results.state, results.session.rounds_played
+    session, state = results.session, results.state
     currency = session.currency if with_money else ""
     about = [
         day(session.started_at, ledger.zone),
-        ngettext("%(count)s round", "%(count)s rounds", count) % {"count": count},
+        numbers.rounds(session.rounds_played),
         _games_of(session),
         session_stakes(session) if with_money else "",
     ]

@@ -123,7 +123,7 @@ class Wording:
             if deal.dealer_id:
                 lines.append(_("%(player)s deals") % {"player": self.players[deal.dealer_id]})
             lines.append(self._terms[deal.terms])
-        return list(dict.fromkeys(lines)) or [_("Session ended")]
+        return list(dict.fromkeys(lines)) or [_("Night ended")]
 
     @cached_property
     def _terms(self) -> dict[TermsRecord, str]:

@@ -9,9 +9,9 @@ from django.template.response import TemplateResponse
 from django.utils import timezone
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django.views.decorators.http import require_safe
 
+from scoring.core.formatting import numbers
 from scoring.core.formatting.chart import line_chart
 from scoring.core.formatting.dates import day
 from scoring.core.formatting.looks import colour_of, initial
@@ -77,8 +77,7 @@ def _season(request: HttpRequest, period: Period, ledger: Ledger) -> Season | No
 
 def _summary(season: Season, ledger: Ledger) -> str:
     days = dict.fromkeys(day(one, ledger.zone) for one in (season.first_night, season.last_night))
-    nights = ngettext("%(count)s night", "%(count)s nights", season.nights)
-    return f"{nights % {'count': season.nights}} · {' – '.join(days)}"
+    return f"{numbers.nights(season.nights)} · {' – '.join(days)}"
 
 
 def _game_names(season: Season) -> str:
