@@ -67,6 +67,7 @@ TEMPLATES = [
                 "scoring.core.http.context.shell",
                 "bitledger.circles.profile.context",
             ],
+            "libraries": {"cards": "scoring.games.make_ten.filters"},
             "builtins": [
                 "django.templatetags.i18n",
                 "django.templatetags.static",

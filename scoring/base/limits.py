@@ -4,6 +4,7 @@ NAME_LENGTH = 60
 NOTE_LENGTH = 200
 PLAYERS_IN_SESSION = 20
 ROUNDS_IN_SESSION = 5_000
+MOVES_IN_ROUND = 1_000
 AMOUNT = 10**12
 STAKE = 10**9
 #: What a player can win or lose in one round of the score pad, in points and in money.

@@ -2,7 +2,9 @@
 
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
+
+from .points import PARTS_OF_A_POINT, Points, exact, hundredths
 
 P = TypeVar("P", bound=Hashable)
 
@@ -28,7 +30,16 @@ def settle(balances: Mapping[P, int]) -> list[Transfer[P]]:
     return sorted(transfers, key=lambda transfer: -transfer.amount)
 
 
-def settles_in_fewest(balances: Mapping[P, int]) -> bool:
+def settle_points(balances: Mapping[P, Points]) -> list[Transfer[P]]:
+    """Likewise for points, whose amounts may have decimals."""
+    transfers = settle({player: hundredths(points) for player, points in balances.items()})
+    return [
+        Transfer(one.payer, one.payee, cast(int, exact(one.amount / PARTS_OF_A_POINT)))
+        for one in transfers
+    ]
+
+
+def settles_in_fewest(balances: Mapping[P, Points]) -> bool:
     return sum(map(bool, balances.values())) <= EXACT_UP_TO
 
 

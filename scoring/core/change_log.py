@@ -1,5 +1,6 @@
 """The change log in words."""
 
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from django.utils.translation import gettext
@@ -18,6 +19,8 @@ _SENTENCES = {
     Kind.PENALTY: _("%(player)s paid a penalty of %(each)s to each in round %(round)s"),
     Kind.LEFT: _("%(player)s left round %(round)s"),
     Kind.SCORES: _("Round %(round)s of %(game)s scored"),
+    Kind.MOVES: _("Round %(round)s: %(what)s"),
+    Kind.AMEND: _("Round %(round)s: %(what)s"),
     Kind.TERMS: _("New game, rules or stake from round %(round)s"),
     Kind.CORRECT_TERMS: _("Stake or rules of rounds %(first)s to %(last)s corrected"),
     Kind.REPLACE_PLAYER: _("%(now)s put in the place of %(was)s in rounds %(first)s to %(last)s"),
@@ -59,6 +62,11 @@ _SWITCHES = {
         _("Read-only link made for %(subject)s"),
         _("Read-only link revoked for %(subject)s"),
     ),
+    Kind.MERGE_GAMES: (
+        "on",
+        _("%(was)s merged into %(now)s"),
+        _("%(was)s parted from %(now)s"),
+    ),
     Kind.ARCHIVE: ("on", _("%(player)s archived"), _("%(player)s no longer archived")),
     Kind.PAYMENT_QR: (
         "on",
@@ -71,6 +79,10 @@ _ENTRY_FRAMES = {
     Kind.VOID_ENTRY: _("Voided: %(what)s"),
     Kind.RESTORE_ENTRY: _("Brought back: %(what)s"),
 }
+
+
+#: Puts a logged move into words, given its currency. Each game adds its own, by its key.
+MOVES_IN_WORDS: dict[str, Callable[[Mapping[str, Any], str], str]] = {}
 
 
 def describe(change: Change) -> str:
@@ -106,6 +118,9 @@ def _sentence(kind: Kind, details: dict[str, Any]) -> str:
         "points": signed(details.get("points", 0)),
         "seats": listed(details.get("seats", ())),
     }
+    if kind in (Kind.MOVES, Kind.AMEND):
+        in_words = MOVES_IN_WORDS[details["game"]]
+        values["what"] = "; ".join(in_words(one, details["currency"]) for one in details["moves"])
     if kind in _SWITCHES:
         detail, on, off = _SWITCHES[kind]
         if details.get(detail) is not None:

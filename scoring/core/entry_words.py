@@ -63,9 +63,9 @@ def entry_kind(entry: Entry) -> str:
 
 
 def entry_title(entry: Entry) -> str:
-    """An adjustment's kind and reason, or a carry-over's session. A payment needs none."""
+    """An adjustment's kind and reason, or a carry-over's session. Most payments need none."""
     if entry.kind == Kind.PAYMENT:
-        return ""
+        return _purpose_in_words(entry.purpose)
     kind = entry_kind(entry)
     about = entry.note
     if entry.kind == Kind.CARRY:

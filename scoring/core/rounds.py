@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Min
 
 from scoring.models import Declaration, Incident, Round, Session, Terms
-from scoring.models.records import IncidentRecord, RoundRecord, TermsRecord, WinRecord
+from scoring.models.records import IncidentRecord, Move, RoundRecord, TermsRecord, WinRecord
 
 _READ_BACK_BY = 8
 
@@ -38,6 +38,7 @@ def read_rounds(session: Session, first: int = 1, last: int | None = None) -> li
             row.voided,
             row.pk,
             row.brought_forward,
+            moves=tuple(map(Move.from_json, row.moves)),
         )
         for row in rows
     ]

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from django.utils.translation import gettext as _
 
+from scoring.base import points
 from scoring.models import Player, Score, Session, Standing
 from scoring.models.records import TermsRecord
 from scoring.models.totals import Tally
@@ -13,7 +15,7 @@ from scoring.rules.seating import MAX_SEATS
 
 from .formatting.chart import Chart, Series, line_chart, sample
 from .formatting.looks import colour_of
-from .formatting.numbers import signed, signed_money
+from .formatting.numbers import score, signed_money
 
 
 @dataclass(frozen=True)
@@ -31,9 +33,21 @@ class PlayerTotal:
         return self.player.pk
 
     @property
-    def points(self) -> int:
+    def points(self) -> float:
         """Worth showing only where the session's totals are `in_points`."""
-        return sum(standing.points for standing in self.standings.values())
+        return points.total(standing.points for standing in self.standings.values())
+
+    @property
+    def matches(self) -> int:
+        """How many they won."""
+        return sum(one.statistics.get("matches", 0) for one in self.standings.values())
+
+    @property
+    def merit(self) -> float:
+        """Their points, counted so that more is better."""
+        return sum(
+            -one.points if one.best == "lowest" else one.points for one in self.standings.values()
+        )
 
     @property
     def money(self) -> int:
@@ -50,6 +64,8 @@ class SessionTotals:
     players: dict[int, PlayerTotal]
     #: Whether one figure of points tells a player's night: it had one game, not scored in money.
     in_points: bool
+    #: That one game's `Game.best`.
+    best: str = ""
 
     def ranked(self) -> list[PlayerTotal]:
         """Best first. Without those who never sat for a round, unless nobody has yet."""
@@ -58,11 +74,15 @@ class SessionTotals:
 
 
 def ranked(totals: Iterable[PlayerTotal]) -> list[PlayerTotal]:
-    return sorted(totals, key=lambda total: (-total.money, -total.points, total.place))
+    return sorted(
+        totals, key=lambda total: (-total.money, -total.matches, -total.merit, total.place)
+    )
 
 
 def players_of(session: Session) -> dict[int, Player]:
-    return Player.objects.in_bulk(session.roster)
+    """In order of arrival, which decides who gets a unit of money that is left over."""
+    players = Player.objects.in_bulk(session.roster)
+    return {pk: players[pk] for pk in session.roster if pk in players}
 
 
 def totals_of(session: Session) -> SessionTotals:
@@ -89,7 +109,7 @@ def _totals(
     }
     games = {standing.game for standing in standings}
     in_points = len(games) <= 1 and not any(standing.in_money for standing in standings)
-    return SessionTotals(totals, in_points)
+    return SessionTotals(totals, in_points, standings[-1].best if in_points and games else "")
 
 
 def latest_seats(session: Session) -> list[Player]:
@@ -122,9 +142,11 @@ def session_chart(
     )
     in_money = bool(session.currency) and not totals.in_points
     game = TermsRecord(kind, name).game_key
-    steps = [tally.money() if in_money else tally.points(game) for tally in tallies]
+    steps: list[Mapping[int, float]] = [
+        tally.money() if in_money else tally.points(game) for tally in tallies
+    ]
 
-    def now(total: PlayerTotal) -> int:
+    def now(total: PlayerTotal) -> float:
         return total.money if in_money else total.standings.get(game, Standing()).points
 
     roster = [total.player for total in totals.players.values()]
@@ -139,5 +161,7 @@ def session_chart(
     return line_chart(
         series,
         (_("Start"), _("Round %(number)s") % {"number": last}),
-        write=(lambda amount: signed_money(amount, session.currency)) if in_money else signed,
+        write=partial(signed_money, currency=session.currency)
+        if in_money
+        else partial(score, best=totals.best),
     )

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import IO
 from zoneinfo import ZoneInfo
 
@@ -13,7 +14,8 @@ from django.db.models import OuterRef, Subquery, Sum
 
 from scoring.core.parsing.currencies import DOLLAR, major_units
 from scoring.core.progress import Progress, each_session, silent
-from scoring.games.make_ten import declarations
+from scoring.games.interface import Sheet
+from scoring.games.registry import GAMES
 from scoring.games.rounds import stored_rounds
 from scoring.models import Balance, Incident, Ledger, Movement, Score, Session, Standing
 
@@ -46,14 +48,17 @@ class Scope:
         return (session.pk, session.name, self.time(session.started_at))
 
 
-def _declarations(scope: Scope) -> Iterator[Row]:
-    yield (*_SESSION_COLUMNS, "round", *declarations.COLUMNS, "currency", "amount_won", "per_point")
+def _of_game(game_key: str, sheet: Sheet, scope: Scope) -> Iterator[Row]:
+    yield (*_SESSION_COLUMNS, "round", *sheet.columns, "currency", "amount_won", "per_point")
     for session in scope.sessions():
         about, currency = scope.about(session), session.currency
         for round in stored_rounds(session):
-            stake = _money(round.record.terms.stake, currency)
-            for cells, won in declarations.declaration_rows(round):
-                yield (*about, round.number, *cells, currency, _money(won, currency), stake)
+            terms = round.record.terms
+            for cells, won in (
+                sheet.rows(round.score) if round.score and terms.game == game_key else ()
+            ):
+                amounts = (_money(won * terms.stake, currency), _money(terms.stake, currency))
+                yield (*about, round.number, *cells, currency, *amounts)
 
 
 def _rounds(scope: Scope) -> Iterator[Row]:
@@ -65,7 +70,7 @@ def _rounds(scope: Scope) -> Iterator[Row]:
             *("round__number", "round__terms__game", "round__terms__name", "round__terms__stake"),
             *("player__name", "points", "money"),
         ):
-            amounts = (_money(stake, currency), _money(money, currency))
+            amounts = (_money(stake, currency) if stake else None, _money(money, currency))
             yield (*about, number, name or game, player, points, currency, *amounts)
 
 
@@ -120,14 +125,18 @@ def _balances(scope: Scope) -> Iterator[Row]:
         if one.amount or took_part or one.tab.is_running:
             yield (
                 *(*scope.about(session), one.player.name),
-                *(int(one.points or 0) if took_part else None, currency),
+                *((one.points or 0) if took_part else None, currency),
                 _money(one.amount, currency),
                 _money(int(one.money or 0), currency) if took_part else None,
             )
 
 
 SHEETS: dict[str, Callable[[Scope], Iterable[Row]]] = {
-    "declarations": _declarations,
+    **{
+        name: partial(_of_game, key, sheet)
+        for key, game in GAMES.items()
+        for name, sheet in game.sheets().items()
+    },
     "rounds": _rounds,
     "incidents": _incidents,
     "payments": _payments,

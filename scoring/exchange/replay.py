@@ -8,9 +8,10 @@ from scoring.base.refusals import Refusal
 from scoring.core.parsing.amounts import write_amount
 from scoring.core.rounds import read_rounds
 from scoring.core.standings import players_of
+from scoring.games.registry import game_of
 from scoring.games.rounds import ScoredRound, check_terms, score_rounds
 from scoring.models import Player, Score, Session, Tab
-from scoring.models.records import SessionPart
+from scoring.models.records import SessionPart, TermsRecord
 from scoring.models.totals import Tally
 from scoring.money.services.balances import session_balances
 from scoring.play.services.storage import scores_of
@@ -54,7 +55,7 @@ def _score(session: Session, tally: Tally) -> list[ScoredRound]:
     entries = session.tab.entries.filter(voided_at=None)
     if (
         session.tab.is_running
-        or any(bool(terms.stake) != bool(session.currency) for terms in used)
+        or any(_is_for_money(terms) != bool(session.currency) for terms in used)
         or entries.exclude(currency=session.currency).exists()
     ):
         raise Refusal(_("Its stake, its currency and its payments do not agree."))
@@ -63,6 +64,10 @@ def _score(session: Session, tally: Tally) -> list[ScoredRound]:
     # Not by `last_round`, which is derived: a backup lacks it, and it may be what is wrong.
     open_number = None if session.ended_at else len(records)
     return list(score_rounds(records, players, tally, open_number=open_number))
+
+
+def _is_for_money(terms: TermsRecord) -> bool:
+    return bool(terms.stake) or not game_of(terms).takes_stake(terms)
 
 
 def session_differences(session: Session, replayed: Replay) -> Iterator[Message]:

@@ -51,7 +51,7 @@ class RoundForm(CompositeForm):
         # The row's id tells this round from one that has taken its number.
         return (
             f"RoundRecord(seats={record.seats}, dealer_id={record.dealer_id}, wins={record.wins}, "
-            f"voided={record.voided}, pk={record.pk}){record.incidents + record.entered or ''}"
+            f"voided={record.voided}, pk={record.pk}){(*record.incidents, *record.entered, *record.moves) or ''}"
         )
 
     def corrected(self) -> RoundRecord:

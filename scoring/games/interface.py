@@ -1,24 +1,29 @@
 """What a game provides. The ledger asks for nothing else, and knows nothing else of it."""
 
-import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import Any, ClassVar
 
 from scoring.base.messages import Message, _
+from scoring.base.points import Points, exact, worth
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.numbers import signed, signed_money
+from scoring.base.settlement import Transfer
+from scoring.core.formatting.numbers import score, signed_money
 from scoring.core.parsing.json_fields import Fields
 from scoring.models.players import Players
 from scoring.models.records import RoundRecord, TermsRecord
 from scoring.rules import BadSeats
 
 from .forms import RoundForm, RulesForm
+from .moves import Shape
 
 Rules = Mapping[str, Any]
 #: JSON that a round leaves to the next, if that is of the same game.
 Memory = Mapping[str, Any]
+#: Gives the id of a player as a file names them.
+FindPlayer = Callable[[object], int]
 
 
 @dataclass(frozen=True)
@@ -30,22 +35,28 @@ class Statistic:
     #: For a sum that is shown divided by the player's wins.
     average_label: Message | None = None
 
-    @property
-    def combine(self) -> Callable[[int, int], int]:
-        return max if self.is_record else operator.add
+    def combine(self, one: Points, other: Points) -> Points:
+        return max(one, other) if self.is_record else exact(one + other)
 
 
 @dataclass(frozen=True)
 class Line:
-    """One movement of points in a round, and why."""
+    """Points and money that a round gives, and why."""
 
     text: Message
-    #: By player id. They add up to zero.
-    changes: Mapping[int, int]
+    #: Points by player id. They add up to zero, unless the game has a `best`.
+    changes: Mapping[int, Points]
     #: Whose doing it was. The others gain from this player, or lose to them.
     player_id: int | None = None
     #: Whether that player's name belongs before the text.
     names_player: bool = True
+    #: Exact, and adding up to zero. None where it is the points at the stake.
+    money: Mapping[int, Fraction | int] | None = None
+
+    def money_at(self, stake: int) -> Mapping[int, Fraction | int]:
+        if self.money is not None:
+            return self.money
+        return {player_id: worth(points, stake) for player_id, points in self.changes.items()}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,29 +69,43 @@ class RoundScore:
     wins: Sequence[tuple[int, int]] = ()
     #: Nothing more can happen in it.
     is_over: bool
-    #: It would be a whole round if it stopped now.
-    may_end: bool = True
+    #: Why it would not be a whole round if it stopped now.
+    lacking: Message | None = None
     #: By player id, then by the keys of the game's `statistics`.
-    statistics: Mapping[int, Mapping[str, int]] = field(default_factory=dict)
+    statistics: Mapping[int, Mapping[str, Points]] = field(default_factory=dict)
     memory: Memory = field(default_factory=dict)
     #: For the game's own code and templates.
     detail: Any = None
 
 
+@dataclass(frozen=True)
+class Sheet:
+    columns: Sequence[str]
+    #: For a round of its game: each row's cells, and the points won.
+    rows: Callable[[RoundScore], Iterable[tuple[tuple[object, ...], int]]]
+
+
 class Game(ABC):
     #: Stored with its terms, so it never changes.
     key: ClassVar[str]
-    #: Its folder under `templates/`, with `round.html`, `round_form.html` and `rules_form.html`.
-    templates: ClassVar[str]
+    #: For a game that the table names: what a file's `scoring.kind` calls it.
+    kind: ClassVar[str] = ""
     max_seats: ClassVar[int]
     has_dealer: ClassVar[bool] = False
     statistics: ClassVar[Sequence[Statistic]] = ()
+    #: Its own kinds of fact. The ledger stores, sends, compares and undoes them as they are.
+    shapes: ClassVar[Sequence[type[Shape]]] = ()
     #: The forms that correct one of its rounds, and that ask for its house rules.
     round_form: ClassVar[type[RoundForm]]
     rules_form: ClassVar[type[RulesForm]]
-    #: In a session file: the key of its house rules, and the keys of a round's facts.
-    rules_key: ClassVar[str]
+    #: In a session file: the key of its house rules, those of its `scoring`, and those of a round.
+    rules_key: ClassVar[str] = ""
+    scoring_keys: ClassVar[Sequence[str]] = ()
     round_keys: ClassVar[Sequence[str]]
+
+    def template(self, name: str) -> list[str]:
+        """Its own, or else the one that games share. Its folder is named as its package is."""
+        return [f"games/{type(self).__module__.split('.')[-2]}/{name}", f"games/{name}"]
 
     # Scoring
 
@@ -114,6 +139,21 @@ class Game(ABC):
     def scores_are_money(self, terms: TermsRecord) -> bool:
         return False
 
+    def takes_stake(self, terms: TermsRecord) -> bool:
+        """If not, its money is entered as such, and its stake is 0."""
+        return True
+
+    def at_stake(self, terms: TermsRecord, stake: int) -> TermsRecord:
+        return replace(terms, stake=stake if self.takes_stake(terms) else 0)
+
+    def best(self, terms: TermsRecord) -> str:
+        """ "highest" or "lowest" where points only count up, and "" where players pay them."""
+        return ""
+
+    def cash(self, record: RoundRecord) -> list[Transfer[int]]:
+        """What was handed over as part of the play. The ledger keeps a payment for each."""
+        return []
+
     # Words
 
     @abstractmethod
@@ -127,8 +167,23 @@ class Game(ABC):
         """Likewise, for the command line."""
         return self.summary(terms)
 
-    def points_in_words(self, terms: TermsRecord, points: int, currency: str) -> str:
-        return signed_money(points, currency) if self.scores_are_money(terms) else signed(points)
+    def points_in_words(self, terms: TermsRecord, points: Points, currency: str) -> str:
+        """A score as it was entered."""
+        if self.scores_are_money(terms):
+            return signed_money(int(points), currency)
+        return score(points, self.best(terms))
+
+    def stake_in_words(self, terms: TermsRecord, currency: str) -> str:
+        """Only where it is not so much a point."""
+        return ""
+
+    def move_in_words(self, move: Mapping[str, Any], currency: str) -> str:
+        """`move` is its JSON, with names for players."""
+        return {one.kind: one for one in self.shapes}[move["kind"]].in_words(move, currency)
+
+    def entry_in_words(self, entry: Mapping[str, Any]) -> str:
+        """A command of a kind that only this game has, with a name for its player."""
+        return ""
 
     def rules_in_words(self, terms: TermsRecord) -> list[tuple[str, str]]:
         """Each house rule's label and value."""
@@ -150,7 +205,7 @@ class Game(ABC):
 
     @abstractmethod
     def label(self) -> str:
-        """Its name among the games on offer."""
+        """Its name, or for a kind of scoring the answer to "How is it scored?"."""
 
     @abstractmethod
     def device_data(self) -> dict[str, Any]:
@@ -166,24 +221,40 @@ class Game(ABC):
 
     # Session files
 
-    @abstractmethod
-    def read_rules(self, value: object) -> Rules: ...
+    def read_rules(self, value: object, terms: TermsRecord, currency: str) -> Rules:
+        """What stands under its `rules_key`. `terms` have their scoring already."""
+        return {}
 
-    @abstractmethod
-    def write_rules(self, rules: Rules) -> object: ...
+    def write_rules(self, terms: TermsRecord, currency: str) -> object:
+        return None
+
+    def read_scoring(self, found: Fields, currency: str) -> Rules:
+        """The rules that its `scoring_keys` name."""
+        return {}
+
+    def write_scoring(self, scoring: Rules, currency: str) -> dict[str, Any]:
+        return dict(scoring)
 
     @abstractmethod
     def read_facts(
-        self, found: Fields, terms: TermsRecord, find_player: Callable[[object], int]
+        self, found: Fields, terms: TermsRecord, find_player: FindPlayer, currency: str
     ) -> RoundRecord:
         """Without seats or a dealer where the file leaves those out."""
 
     @abstractmethod
-    def write_facts(self, record: RoundRecord, names: Mapping[int, str]) -> dict[str, Any]: ...
+    def write_facts(
+        self, record: RoundRecord, names: Mapping[int, str], currency: str
+    ) -> dict[str, Any]: ...
 
-    def fingerprint(self, record: RoundRecord, names: Mapping[int, str]) -> list[Any]:
+    def fingerprint(
+        self, record: RoundRecord, names: Mapping[int, str], currency: str
+    ) -> list[Any]:
         """Equal for rounds with the same facts. Stored ids rest on it, so it must not change."""
-        return [self.write_facts(record, names)]
+        return [self.write_facts(record, names, currency)]
+
+    def sheets(self) -> Mapping[str, Sheet]:
+        """Its own spreadsheets among the exports, by name."""
+        return {}
 
 
 def foreign_facts(game: str) -> Refusal:

@@ -1,18 +1,32 @@
-"""The games that there are."""
+"""The games that there are: every folder here is one, and its `game.py` has its `GAME`."""
+
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
 
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
+from scoring.core.change_log import MOVES_IN_WORDS
 from scoring.models.records import TermsRecord
 
 from .interface import Game
-from .make_ten.game import MakeTen
-from .score_pad.game import ScorePad
 
-GAMES: dict[str, Game] = {
-    MakeTen.key: MakeTen(),
-    ScorePad.key: ScorePad(),
-}
-DEFAULT_TERMS = TermsRecord(MakeTen.key)
+DEFAULT_TERMS = TermsRecord("make-ten")
+#: How a game that the table names is scored, unless more is said.
+USUAL_KIND = "zero-sum"
+
+
+def _found() -> list[Game]:
+    """The default first."""
+    folders = (one.name for one in iter_modules([str(Path(__file__).parent)]) if one.ispkg)
+    games = (import_module(f"{__package__}.{folder}.game").GAME for folder in folders)
+    return sorted(games, key=lambda game: (game.key != DEFAULT_TERMS.game, game.kind != USUAL_KIND))
+
+
+GAMES = {game.key: game for game in _found()}
+#: By what a file's `scoring.kind` calls them.
+KINDS = {game.kind: game for game in GAMES.values() if game.kind}
+MOVES_IN_WORDS.update({key: game.move_in_words for key, game in GAMES.items()})
 
 
 def game_of(terms: TermsRecord) -> Game:
@@ -21,11 +35,8 @@ def game_of(terms: TermsRecord) -> Game:
     return GAMES[terms.game]
 
 
-def terms_for(name: str) -> TermsRecord:
-    """A game by its key. Any other name is that of a game on the score pad."""
-    key = name.casefold()
-    return (
-        TermsRecord(key)
-        if key in GAMES.keys() - {ScorePad.key}
-        else TermsRecord(ScorePad.key, name)
-    )
+def terms_for(name: str, kind: str = USUAL_KIND) -> TermsRecord:
+    """A name never selects code, so that a new game changes no old file. Make ten's alone does."""
+    if name.casefold() == DEFAULT_TERMS.game:
+        return DEFAULT_TERMS
+    return TermsRecord(KINDS[kind].key, name)

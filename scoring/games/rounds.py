@@ -6,6 +6,7 @@ from typing import Any
 
 from scoring.base import limits
 from scoring.base.messages import _
+from scoring.base.points import Points, apportion, exact
 from scoring.base.refusals import Refusal
 from scoring.core.rounds import read_rounds
 from scoring.core.standings import players_of
@@ -14,7 +15,7 @@ from scoring.models.players import Players
 from scoring.models.records import RoundRecord, TermsRecord
 from scoring.models.totals import GameTotal, Tally
 
-from .interface import Game, Line, Memory, RoundScore
+from .interface import Game, Line, Memory, RoundScore, foreign_facts
 from .registry import game_of
 
 
@@ -27,6 +28,8 @@ class ScoredRound:
     #: None for a voided round.
     score: RoundScore | None
     is_played: bool
+    #: For each line, whole units by player id.
+    line_money: Sequence[Mapping[int, int]] = ()
 
     @property
     def game(self) -> Game:
@@ -37,17 +40,22 @@ class ScoredRound:
         return self.score.lines if self.score else ()
 
     @property
-    def points(self) -> dict[int, int]:
+    def points(self) -> dict[int, Points]:
         """By player id, for every seat of a played round."""
-        points = dict.fromkeys(self.record.seats if self.is_played else (), 0)
+        points: dict[int, Points] = dict.fromkeys(self.record.seats if self.is_played else (), 0)
         for line in self.lines:
             for player_id, change in line.changes.items():
-                points[player_id] += change
+                points[player_id] = exact(points[player_id] + change)
         return points
 
-    def worth(self, points: int) -> int:
-        """What points of this round come to in money. Every stored amount comes from here."""
-        return points * self.record.terms.stake
+    @property
+    def money(self) -> dict[int, int]:
+        """Likewise, and for anyone who pays without a seat. Every stored amount comes from here."""
+        money = dict.fromkeys(self.record.seats if self.is_played else (), 0)
+        for line in self.line_money:
+            for player_id, amount in line.items():
+                money[player_id] = money.get(player_id, 0) + amount
+        return money
 
 
 def score_rounds(
@@ -60,7 +68,7 @@ def score_rounds(
 ) -> Iterator[ScoredRound]:
     """Score rounds `first` onward, adding each to `tally`. A refusal names its round.
 
-    A voided round is passed over, as if it had never been dealt.
+    A voided round is passed over, as if it had never been dealt. `players` are in order of arrival.
     """
     for number, record in enumerate(records, first):
         is_open = number == open_number
@@ -68,9 +76,10 @@ def score_rounds(
             score = check_round(record, players, memory_for(record.terms, tally), is_open=is_open)
         except Refusal as refusal:
             raise refusal.in_round(number) from None
-        scored = ScoredRound(
-            number, record, tally.to_json(), score, record.is_played(is_open=is_open)
-        )
+        lines, stake = score.lines if score else (), record.terms.stake
+        money = [apportion(line.money_at(stake), players) for line in lines]
+        is_played = record.is_played(is_open=is_open)
+        scored = ScoredRound(number, record, tally.to_json(), score, is_played, money)
         if scored.is_played:
             _add(tally, scored)
         yield scored
@@ -99,10 +108,18 @@ def memory_for(terms: TermsRecord, tally: Tally) -> Memory:
 
 
 def check_terms(terms: TermsRecord, currency: str) -> None:
-    game_of(terms).check_terms(terms)
-    if terms.stake and not currency:
+    game = game_of(terms)
+    game.check_terms(terms)
+    if not game.takes_stake(terms):
+        if not currency:
+            raise Refusal(
+                _("%(game)s is scored in money, so it needs a currency.", game=terms.name)
+            )
+        if terms.stake:
+            raise foreign_facts(terms.name)
+    elif terms.stake and not currency:
         raise Refusal(_("This night is for points only, so a round cannot have a stake."))
-    if currency and not 0 < terms.stake <= limits.STAKE:
+    elif currency and not 0 < terms.stake <= limits.STAKE:
         raise Refusal(_("This night is for money, so each round needs a stake."))
 
 
@@ -113,25 +130,33 @@ def check_round(
     game = game_of(record.terms)
     if record.voided:
         # It may date from before its house rules were corrected. The defaults allow any round.
-        game.score(replace(record, terms=replace(record.terms, rules={})), players, {})
+        scoring = {
+            key: value for key, value in record.terms.rules.items() if key in game.scoring_keys
+        }
+        game.score(replace(record, terms=replace(record.terms, rules=scoring)), players, {})
         return None
     score = game.score(record, players, memory)
-    if not (is_open or score.may_end):
-        raise Refusal(_("Its scores are missing."))
+    if score.lacking and not is_open:
+        raise Refusal(score.lacking)
+    for line in score.lines:
+        owed = () if game.best(record.terms) else line.changes.values()
+        if exact(sum(owed)) or sum((line.money or {}).values()):
+            raise Refusal(_("What is won in it does not equal what is lost."))
     return score
 
 
 def _add(tally: Tally, scored: ScoredRound) -> None:
     assert scored.score is not None
-    game, terms = scored.game, scored.record.terms
+    game, terms, points = scored.game, scored.record.terms, scored.points
     totals = {}
-    for player_id, points in scored.points.items():
+    for player_id, money in scored.money.items():
         total = totals[player_id] = tally.totals.setdefault(
             (terms.game_key, player_id), GameTotal()
         )
-        total.points += points
-        total.money += scored.worth(points)
-        total.rounds += 1
+        total.points = exact(total.points + points.get(player_id, 0))
+        total.money += money
+        total.rounds += player_id in points
+        total.best = game.best(terms)
         total.in_money |= game.scores_are_money(terms)
         figures = scored.score.statistics.get(player_id, {})
         for one in game.statistics:
@@ -147,5 +172,5 @@ def _add(tally: Tally, scored: ScoredRound) -> None:
     tally.last_game, tally.memory = terms.game_key, scored.score.memory
 
 
-def _credit(total: GameTotal, opponent_id: int, points: int) -> None:
-    total.against[str(opponent_id)] = total.against.get(str(opponent_id), 0) + points
+def _credit(total: GameTotal, opponent_id: int, points: Points) -> None:
+    total.against[str(opponent_id)] = exact(total.against.get(str(opponent_id), 0) + points)

@@ -1,11 +1,12 @@
 """Terms and games in words."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from django.utils.translation import gettext as _
 
 from scoring.core.formatting.names import listed
-from scoring.core.formatting.numbers import money, signed
+from scoring.core.formatting.numbers import money, score
 from scoring.core.rounds import terms_used
 from scoring.core.standings import PlayerTotal
 from scoring.models import Session, Terms
@@ -22,6 +23,10 @@ def rules_in_words(terms: TermsRecord) -> list[tuple[str, str]]:
     return game_of(terms).rules_in_words(terms)
 
 
+def move_in_words(terms: TermsRecord, move: Mapping[str, Any], currency: str) -> str:
+    return game_of(terms).move_in_words(move, currency)
+
+
 def known_games() -> dict[str, TermsRecord]:
     """For each game key in the ledger, some terms that give its name and its `Game`."""
     # Capitals sort first, so "Tien Len" is preferred to "tien len".
@@ -32,7 +37,7 @@ def known_games() -> dict[str, TermsRecord]:
 def points_by_game(total: PlayerTotal, games: Mapping[str, TermsRecord]) -> str:
     """Such as "Make ten +5 · Tien Len −2". A game that is scored in money has no points."""
     return " · ".join(
-        f"{game_name(games[key])} {signed(standing.points)}"
+        f"{game_name(games[key])} {score(standing.points, standing.best)}"
         for key, standing in total.standings.items()
         if not standing.in_money
     )
@@ -46,12 +51,13 @@ def stake_in_words(stake: int, currency: str) -> str:
 
 def stakes_in_words(used: Sequence[TermsRecord], currency: str) -> str:
     """Such as "500 ៛ and 1,000 ៛ a point"."""
-    stakes = dict.fromkeys(one.stake for one in used if not game_of(one).scores_are_money(one))
-    if not stakes:
-        return _("Scored in money")
     if not currency:
         return _("Points only")
-    return _("%(amount)s a point") % {"amount": listed(money(one, currency) for one in stakes)}
+    own = {one: game_of(one).stake_in_words(one, currency) for one in used}
+    in_points = (one for one in used if not (own[one] or game_of(one).scores_are_money(one)))
+    stakes = [money(stake, currency) for stake in dict.fromkeys(one.stake for one in in_points)]
+    words = [_("%(amount)s a point") % {"amount": listed(stakes)}] if stakes else []
+    return listed(dict.fromkeys(filter(None, [*words, *own.values()]))) or _("Scored in money")
 
 
 def terms_in_words(terms: TermsRecord, currency: str) -> str:

@@ -16,6 +16,8 @@ class Change(models.Model):
         PENALTY = "penalty"
         LEFT = "left"
         SCORES = "scores"
+        MOVES = "moves"
+        AMEND = "amend"
         SEATS = "seats"
         TERMS = "terms"
         END = "end"
@@ -52,11 +54,12 @@ class Change(models.Model):
         PAYMENT_QR = "payment_qr"
         RATE = "rate"
         TIME_ZONE = "time_zone"
+        MERGE_GAMES = "merge_games"
 
     #: After these, the session's newest declaration is the last action.
     ABOUT_LAST_WIN = (Kind.WIN, Kind.SELF_DRAWN)
     #: Play going on, as opposed to being changed afterwards.
-    STEPS = (Kind.WIN, Kind.RAN_OUT, Kind.PENALTY, Kind.LEFT, Kind.SCORES)
+    STEPS = (Kind.WIN, Kind.RAN_OUT, Kind.PENALTY, Kind.LEFT, Kind.SCORES, Kind.MOVES)
 
     #: The write's one-time key. A retry meets this constraint, and gets the first result.
     key = models.CharField(max_length=64, unique=True)

@@ -11,6 +11,8 @@ class Ledger(models.Model):
     #: Blank until the first browser tells it.
     time_zone = models.CharField(max_length=64, blank=True)
     riel_per_dollar = models.PositiveIntegerField(default=4000)
+    #: The key of the game that each merged one counts as, by its own key.
+    merged_games = models.JSONField(default=dict)
 
     class Meta:
         constraints = [

@@ -107,7 +107,7 @@ class Entry(models.Model):
         CARRY = "carry", _("Carry-over")
 
     class Purpose(models.TextChoices):
-        """What an adjustment was for. The last is of a carry-over."""
+        """What an adjustment was for. The last two are of a carry-over and of a payment."""
 
         FORGIVE = "forgive", _("Forgive a debt")
         SHARE = "share", _("Share a loss")
@@ -116,6 +116,7 @@ class Entry(models.Model):
         COST = "cost", _("Shared cost")
         ROUNDING = "rounding", _("Rounded for cash")
         DIFFERENCE = "difference", _("Change to a carried session")
+        CHIPS = "chips", _("Cash for chips")
 
     class Method(models.TextChoices):
         CASH = "cash", _("Cash")

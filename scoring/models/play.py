@@ -88,6 +88,8 @@ class Round(models.Model):
     dealer = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     #: A number for each seat, in a game whose result is typed in.
     entered = models.JSONField(default=list)
+    #: Facts of the kinds that its game declares: see `records.Move`.
+    moves = models.JSONField(default=list)
     voided = models.BooleanField(default=False)
     #: Derived: the `Tally` of the rounds before this one.
     brought_forward = models.JSONField(default=dict)

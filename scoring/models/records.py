@@ -4,7 +4,7 @@ A player is an id, and every place that holds one is named here, in a `with_play
 """
 
 import json
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from functools import cached_property
@@ -12,6 +12,7 @@ from hashlib import sha256
 from typing import Any, Self
 
 from scoring.base.names import name_key
+from scoring.base.points import Points
 
 #: New player ids by old. An id that it lacks stays as it is.
 PlayerMap = Mapping[int, int]
@@ -66,6 +67,28 @@ class IncidentRecord:
 
 
 @dataclass(frozen=True)
+class Move:
+    """A fact of a kind that its game declares. The ledger knows only whom it names."""
+
+    kind: str
+    player_ids: tuple[int, ...] = ()
+    #: Its other fields, in the order of their names.
+    values: tuple[tuple[str, Hashable], ...] = ()
+
+    def with_players(self, new: PlayerMap) -> Self:
+        return replace(self, player_ids=tuple(new.get(one, one) for one in self.player_ids))
+
+    def to_json(self, known_as: Callable[[int], object] = int) -> dict[str, Any]:
+        players = list(map(known_as, self.player_ids))
+        return {"kind": self.kind, "players": players, **dict(self.values)}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any], id_of: Callable[[Any], int] = int) -> Self:
+        values = sorted((key, data[key]) for key in data.keys() - {"kind", "players"})
+        return cls(data["kind"], tuple(map(id_of, data["players"])), tuple(values))
+
+
+@dataclass(frozen=True)
 class RoundRecord:
     """One round. Its game decides which of the facts it takes."""
 
@@ -75,8 +98,9 @@ class RoundRecord:
     wins: tuple[WinRecord, ...] = ()
     incidents: tuple[IncidentRecord, ...] = ()
     #: A number for each seat, in a game whose result is typed in.
-    entered: tuple[int, ...] = ()
+    entered: tuple[Points, ...] = ()
     voided: bool = False
+    moves: tuple[Move, ...] = field(default=(), kw_only=True)
     #: The id and the `brought_forward` of the row that it was read from, if any.
     pk: int | None = field(default=None, compare=False)
     brought_forward: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
@@ -92,12 +116,12 @@ class RoundRecord:
     @property
     def has_begun(self) -> bool:
         """Something has happened in it that still counts."""
-        return bool(self.entered or self.counted_wins or self.counted_incidents)
+        return bool(self.entered or self.moves or self.counted_wins or self.counted_incidents)
 
     @property
     def is_blank(self) -> bool:
         """Nothing is on record in it, not even something voided."""
-        return not (self.entered or self.wins or self.incidents)
+        return not (self.entered or self.moves or self.wins or self.incidents)
 
     def is_played(self, *, is_open: bool) -> bool:
         """Whether it counts as a round: it is not voided, and it is over or has begun."""
@@ -111,6 +135,7 @@ class RoundRecord:
             self.dealer_id,
             *(win.player_id for win in self.wins),
             *(incident.player_id for incident in self.incidents),
+            *(player_id for move in self.moves for player_id in move.player_ids),
         )
         return [player_id for player_id in dict.fromkeys(named) if player_id is not None]
 
@@ -118,7 +143,8 @@ class RoundRecord:
     def facts(self) -> tuple[Hashable, ...]:
         """All that happened in it, as values to compare with another round's."""
         scores = frozenset(zip(self.seats, self.entered, strict=False))
-        return (*self.wins, *self.incidents, *([scores] if scores else []))
+        # Moves are numbered, since the same one can be made twice.
+        return (*self.wins, *self.incidents, *([scores] if scores else []), *enumerate(self.moves))
 
     def blank(self) -> "RoundRecord":
         """As it was dealt."""
@@ -136,6 +162,7 @@ class RoundRecord:
                 replace(one, player_id=new.get(one.player_id, one.player_id))
                 for one in self.incidents
             ),
+            moves=tuple(move.with_players(new) for move in self.moves),
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -143,6 +170,7 @@ class RoundRecord:
         facts = {
             "incidents": list(map(_without_defaults, self.incidents)),
             "entered": self.entered,
+            "moves": [move.to_json() for move in self.moves],
             "voided": self.voided,
         }
         return {
@@ -162,6 +190,7 @@ class RoundRecord:
             tuple(IncidentRecord(**incident) for incident in data.get("incidents", ())),
             tuple(data.get("entered", ())),
             data.get("voided", False),
+            moves=tuple(map(Move.from_json, data.get("moves", ()))),
         )
 
 

@@ -7,9 +7,15 @@ from typing import Any, Self
 from django.db import models
 
 from scoring.base import limits
+from scoring.base.points import Points, exact
 
 from .play import Round, Session
 from .players import Player
+
+
+class PointsField(models.FloatField):  # type: ignore[type-arg]
+    def from_db_value(self, value: float | None, *_context: object) -> Points | None:
+        return None if value is None else exact(value)
 
 
 class Score(models.Model):
@@ -18,7 +24,7 @@ class Score(models.Model):
     round = models.ForeignKey(Round, models.PROTECT, related_name="scores", db_index=False)
     # Not indexed: it is found by its round, and every win would pay for the index.
     player = models.ForeignKey(Player, models.PROTECT, related_name="+", db_index=False)
-    points = models.BigIntegerField()
+    points = PointsField()
     money = models.BigIntegerField()
     won = models.BooleanField()
 
@@ -36,15 +42,17 @@ class Standing(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, related_name="standings")
     #: The `game_key` of the rounds' terms.
     game = models.CharField(max_length=33 + 3 * limits.NAME_LENGTH)
-    points = models.BigIntegerField(default=0)
+    points = PointsField(default=0)
     money = models.BigIntegerField(default=0)
     rounds = models.PositiveIntegerField(default=0)
-    #: Its points are smallest units of money, and are shown only as money.
+    #: It was scored in money, and any points that it has are not shown.
     in_money = models.BooleanField(default=False)
     #: By the keys of the game's `statistics`.
     statistics = models.JSONField(default=dict)
     #: Points that they collected from each opponent, less what they paid, by the opponent's id.
     against = models.JSONField(default=dict)
+    #: See `Game.best`.
+    best = models.CharField(max_length=8, blank=True, default="")
 
     class Meta:
         constraints = [
@@ -61,15 +69,20 @@ class Standing(models.Model):
 class GameTotal:
     """The figures of a `Standing`, while they are being added up."""
 
-    points: int = 0
+    points: Points = 0
     money: int = 0
     rounds: int = 0
     in_money: bool = False
-    statistics: dict[str, int] = field(default_factory=dict)
-    against: dict[str, int] = field(default_factory=dict)
+    statistics: dict[str, Points] = field(default_factory=dict)
+    against: dict[str, Points] = field(default_factory=dict)
+    best: str = ""
 
     def copy(self) -> "GameTotal":
         return replace(self, statistics=dict(self.statistics), against=dict(self.against))
+
+    def to_json(self) -> list[Any]:
+        """Without an empty `best`, which the tallies of earlier releases lack too."""
+        return list(vars(self.copy()).values())[: None if self.best else -1]
 
 
 @dataclass
@@ -90,19 +103,24 @@ class Tally:
         """Each player's, over all games."""
         return self._by_player("money")
 
-    def points(self, game: str | None = None) -> dict[int, int]:
+    def points(self, game: str | None = None) -> dict[int, Points]:
         """Each player's in one game, or in all."""
         return self._by_player("points", game)
 
-    def _by_player(self, figure: str, only_game: str | None = None) -> dict[int, int]:
-        sums: dict[int, int] = {}
+    def owed_points(self) -> dict[int, Points]:
+        """Each player's, over the games whose points pass between players."""
+        owed = {key: total for key, total in self.totals.items() if not total.best}
+        return Tally(owed).points()
+
+    def _by_player(self, figure: str, only_game: str | None = None) -> dict[int, Any]:
+        sums: dict[int, Points] = {}
         for (game, player_id), total in self.totals.items():
             if only_game in (None, game):
-                sums[player_id] = sums.get(player_id, 0) + getattr(total, figure)
+                sums[player_id] = exact(sums.get(player_id, 0) + getattr(total, figure))
         return sums
 
     def to_json(self) -> dict[str, Any]:
-        totals = [[*key, *vars(total.copy()).values()] for key, total in self.totals.items()]
+        totals = [[*key, *total.to_json()] for key, total in self.totals.items()]
         return vars(self) | {"totals": totals}
 
     @classmethod

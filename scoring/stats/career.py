@@ -6,17 +6,19 @@ from datetime import datetime
 from itertools import accumulate
 
 from django.db.models import Count, QuerySet
+from django.utils.translation import gettext as _
 
+from scoring.base.points import Points, exact
 from scoring.core.formatting.chart import sample
 from scoring.core.formatting.language import translated
 from scoring.core.formatting.numbers import one_decimal
 from scoring.games.registry import game_of
-from scoring.games.terms import known_games
-from scoring.models import Player, Session, Standing
+from scoring.games.sameness import Games
+from scoring.models import Ledger, Player, Session, Standing
 from scoring.models.records import TermsRecord
 
 from .measures import Measure, measures_for
-from .totals import Totals, counted_standings, distinct_names, groups_of, most_played_first
+from .totals import Totals, counted_standings, groups_of, most_played_first
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Rivalry:
     #: Those in which both played, in any game.
     sessions: int
     #: Taken from them, less paid to them, in the game shown.
-    points: int
+    points: Points
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Career:
     statistics: list[tuple[str, str]]
     measure: Measure
     #: Their total by the measure after each session of the game, or after an even sample of them.
-    over_time: list[tuple[datetime, int]]
+    over_time: list[tuple[datetime, Points]]
     #: These three are over all games.
     sessions: int
     money: dict[str, int]
@@ -50,32 +52,33 @@ class Career:
         return any(rivalry.points for rivalry in self.rivalries)
 
     @property
-    def total(self) -> int:
+    def total(self) -> Points:
         return self.over_time[-1][1]
 
 
-def career_of(player: Player, *, game: str = "", riel_per_dollar: int) -> Career | None:
+def career_of(player: Player, *, game: str = "", ledger: Ledger) -> Career | None:
     """None if they never played. In place of a game that they did not, their most played."""
     theirs = counted_standings().filter(player=player)
-    groups = groups_of(theirs)
+    known = Games(ledger)
+    groups = groups_of(theirs, known)
     if not groups:
         return None
-    known = known_games()
-    games = {key: known[key] for key in most_played_first(groups)}
-    game = game if game in games else next(iter(games))
+    games = {key: known.terms[key] for key in most_played_first(groups)}
+    game = known.counts_as(game) if known.counts_as(game) in games else next(iter(games))
+    of_game = theirs.filter(game__in=known.stored_as(game))
     in_game = [group for group in groups if group.game == game]
-    totals, measure = Totals.of(in_game), measures_for(in_game, riel_per_dollar)[0]
+    totals, measure = Totals.of(in_game), measures_for(in_game, ledger.riel_per_dollar)[0]
     shared = _sessions_shared(player)
     return Career(
-        distinct_names(games),
+        known.names(games),
         game,
         totals,
         _statistics(games[game], totals),
         measure,
-        over_time=_over_time(theirs.filter(game=game), measure),
+        over_time=_over_time(of_game, measure),
         sessions=shared.pop(player.pk),
         money=Totals.of(groups).money,
-        rivalries=_rivalries(shared, theirs.filter(game=game, in_money=False)),
+        rivalries=_rivalries(shared, of_game.filter(in_money=False)),
     )
 
 
@@ -87,13 +90,15 @@ def _statistics(terms: TermsRecord, totals: Totals) -> list[tuple[str, str]]:
             shown.append((translated(statistic.average_label), one_decimal(figure / (wins or 1))))
         elif statistic.is_record and totals.points is not None:
             shown.append((translated(statistic.label), str(figure)))
+    if game_of(terms).best(terms):
+        shown.append((_("Points a round"), one_decimal(totals.points_a_round)))
     return shown
 
 
-def _over_time(standings: QuerySet[Standing], measure: Measure) -> list[tuple[datetime, int]]:
+def _over_time(standings: QuerySet[Standing], measure: Measure) -> list[tuple[datetime, Points]]:
     rows = list(measure.results_in(standings))
     running = list(accumulate(figure for _session, _player, figure in rows))
-    sampled = {rows[step - 1][0]: running[step - 1] for step in sample(len(rows))[1:]}
+    sampled = {rows[step - 1][0]: exact(running[step - 1]) for step in sample(len(rows))[1:]}
     starts = dict(Session.objects.filter(pk__in=sampled).values_list("pk", "started_at"))
     return [(starts[pk], total) for pk, total in sampled.items()]
 
@@ -106,12 +111,12 @@ def _sessions_shared(player: Player) -> dict[int, int]:
 
 
 def _rivalries(shared: dict[int, int], standings: QuerySet[Standing]) -> list[Rivalry]:
-    points: dict[str, int] = defaultdict(int)
+    points: dict[str, Points] = defaultdict(int)
     for against in standings.values_list("against", flat=True):
         for opponent_id, net in against.items():
             points[opponent_id] += net
     rivalries = [
-        Rivalry(opponent, shared[pk], points[str(pk)])
+        Rivalry(opponent, shared[pk], exact(points[str(pk)]))
         for pk, opponent in Player.objects.in_bulk(shared).items()
     ]
     rivalries.sort(key=lambda one: (-one.points, -one.sessions, one.opponent.sort_key))

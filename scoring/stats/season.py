@@ -9,18 +9,20 @@ from itertools import chain
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from scoring.base.points import Points, exact, total
 from scoring.core.formatting.chart import Series, sample
 from scoring.core.formatting.language import translated
 from scoring.core.formatting.looks import colour_of
 from scoring.core.periods import Period
 from scoring.games.registry import game_of
-from scoring.games.terms import game_name, known_games
-from scoring.models import Player, Session, Standing
+from scoring.games.sameness import Games
+from scoring.games.terms import game_name
+from scoring.models import Ledger, Player, Session, Standing
 from scoring.models.players import COLOURS
 from scoring.models.records import TermsRecord
 
-from .measures import Measure, measures_for
-from .totals import Group, Totals, counted_standings, distinct_names, groups_of, most_played_first
+from .measures import MATCHES, Measure, measures_for
+from .totals import Group, Totals, counted_standings, groups_of, most_played_first
 
 _PODIUM = 3
 _MOST_LINES = 8
@@ -35,8 +37,10 @@ class Place:
     totals: Totals
     nights: int
     #: By the season's measure.
-    figure: int
+    figure: Points
     written: str
+    #: For telling equals apart, where the measure does. More is better.
+    merit: float = 0
     rank: int = 0
 
 
@@ -82,23 +86,27 @@ class Season:
         return [place for place in self.places[:_PODIUM] if place.rank != left_off]
 
 
-def season_of(period: Period, *, game: str, by: str, riel_per_dollar: int) -> Season | None:
+def season_of(period: Period, *, game: str, by: str, ledger: Ledger) -> Season | None:
     """None if nothing was played. A game or a measure that the period lacks is passed over."""
     standings = counted_standings().filter(period.covers("session__started_at"))
-    known = known_games()
-    in_use = [one for terms in known.values() for one in game_of(terms).statistics]
-    groups = groups_of(standings, {"wins", *(one.key for one in in_use if one.is_record)})
+    known = Games(ledger)
+    in_use = [one for terms in known.terms.values() for one in game_of(terms).statistics]
+    wanted = {"wins", *(one.key for one in in_use if one.is_record or one.key == MATCHES)}
+    groups = groups_of(standings, known, wanted)
     if not groups:
         return None
-    games = {key: known[key] for key in most_played_first(groups)}
+    games = {key: known.terms[key] for key in most_played_first(groups)}
     has_money = any(group.currency for group in groups)
-    points_game = next(iter(most_played_first(one for one in groups if not one.in_money)), "")
+    points_game = next(
+        iter(most_played_first(one for one in groups if not (one.in_money or one.best))), ""
+    )
+    game = known.counts_as(game)
     if game not in games:
         game = "" if has_money else next(iter(games))
     if game:
-        standings = standings.filter(game=game)
+        standings = standings.filter(game__in=known.stored_as(game))
         groups = [group for group in groups if group.game == game]
-    measures = measures_for(groups, riel_per_dollar)
+    measures = measures_for(groups, ledger.riel_per_dollar)
     measure = next((one for one in measures if one.key == by), measures[0])
     groups = list(filter(measure.covers, groups))
 
@@ -109,7 +117,7 @@ def season_of(period: Period, *, game: str, by: str, riel_per_dollar: int) -> Se
     first, last = nights.ends()
     records = [*nights.records(players), *_game_records(groups, games, players)]
     return Season(
-        distinct_names(games),
+        known.names(games),
         game,
         has_money,
         points_game,
@@ -131,10 +139,10 @@ class _Nights:
     def __init__(self, standings: QuerySet[Standing], measure: Measure) -> None:
         self.measure = measure
         #: By session id, then by player id. A player's games of one night are added up.
-        self.results: dict[int, dict[int, int]] = defaultdict(dict)
+        self.results: dict[int, dict[int, Points]] = defaultdict(dict)
         for session_id, player_id, figure in measure.results_in(standings):
             night = self.results[session_id]
-            night[player_id] = night.get(player_id, 0) + figure
+            night[player_id] = exact(night.get(player_id, 0) + figure)
         self.attended = Counter(chain.from_iterable(self.results.values()))
 
     def ends(self) -> tuple[datetime, datetime]:
@@ -142,13 +150,14 @@ class _Nights:
         starts = dict(Session.objects.filter(pk__in=(first, last)).values_list("pk", "started_at"))
         return starts[first], starts[last]
 
-    def running_totals(self) -> Iterator[dict[int, int]]:
+    def running_totals(self) -> Iterator[dict[int, Points]]:
         """At the start, and after each of an even sample of the nights."""
-        steps, totals = set(sample(len(self.results))), dict.fromkeys(self.attended, 0)
+        steps = set(sample(len(self.results)))
+        totals: dict[int, Points] = dict.fromkeys(self.attended, 0)
         yield totals.copy()
         for step, night in enumerate(self.results.values(), 1):
             for player_id, figure in night.items():
-                totals[player_id] += figure
+                totals[player_id] = exact(totals[player_id] + figure)
             if step in steps:
                 yield totals.copy()
 
@@ -169,13 +178,15 @@ def _ranked(groups: Sequence[Group], measure: Measure, nights: Mapping[int, int]
         by_player[group.player_id].append(group)
     places = []
     for pk, player in Player.objects.in_bulk(by_player).items():
-        figure = sum(map(measure.figure_of, by_player[pk]))
+        figure = total(map(measure.figure_of, by_player[pk]))
         totals = Totals.of(by_player[pk])
-        places.append(Place(player, totals, nights[pk], figure, measure.written(figure)))
-    places.sort(key=lambda place: (-place.figure, place.player.sort_key))
-    rank_of: dict[int, int] = {}
+        is_low_good = by_player[pk][-1].best == "lowest"
+        merit = totals.points_a_round * (-1 if is_low_good else 1) * (measure.key == MATCHES)
+        places.append(Place(player, totals, nights[pk], figure, measure.written(figure), merit))
+    places.sort(key=lambda place: (-place.figure, -place.merit, place.player.sort_key))
+    rank_of: dict[tuple[Points, float], int] = {}
     for position, place in enumerate(places, 1):
-        place.rank = rank_of.setdefault(place.figure, position)
+        place.rank = rank_of.setdefault((place.figure, place.merit), position)
     return places
 
 
@@ -199,7 +210,7 @@ def _game_records(
         for statistic in game_of(games[key]).statistics:
             if not statistic.is_record:
                 continue
-            bests = Counter[int]()
+            bests: dict[int, Points] = defaultdict(int)
             for group in (group for group in groups if group.game == key):
                 bests[group.player_id] = max(
                     bests[group.player_id], group.statistics[statistic.key]
@@ -209,6 +220,8 @@ def _game_records(
                 yield Record(translated(statistic.label), str(best), holders, game_name(games[key]))
 
 
-def _highest(figures: Mapping[int, int], players: Mapping[int, Player]) -> tuple[int, list[Player]]:
+def _highest(
+    figures: Mapping[int, Points], players: Mapping[int, Player]
+) -> tuple[Points, list[Player]]:
     highest = max(figures.values())
     return highest, [player for pk, player in players.items() if figures.get(pk) == highest]

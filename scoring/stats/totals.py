@@ -1,28 +1,27 @@
 """Standings added up over many sessions. No page here replays a round."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import BigIntegerField, Count, F, Func, Max, QuerySet, Sum
-from django.utils.translation import gettext as _
+from django.db.models import Count, F, Func, Max, QuerySet, Sum
 
-from scoring.base.names import name_key
+from scoring.base.points import Points, exact
 from scoring.games.registry import GAMES
-from scoring.games.terms import game_name
+from scoring.games.sameness import Games
 from scoring.models import Standing
-from scoring.models.records import TermsRecord
+from scoring.models.totals import PointsField
 from scoring.money.selectors.balances import usual_first
 
 _STATISTICS = {one.key: one for game in GAMES.values() for one in game.statistics}
 
 
-class _Statistic(Func):
+class Figure(Func):
     """A figure in `Standing.statistics`. On SQLite, Django's own lookup parses each row twice."""
 
-    output_field = BigIntegerField()
-    template = "CAST(%(expressions)s ->> '%(key)s' AS bigint)"
+    output_field = PointsField()
+    template = "CAST(%(expressions)s ->> '%(key)s' AS double precision)"
 
     def __init__(self, key: str) -> None:
         super().__init__(F("statistics"), key=key)
@@ -41,11 +40,13 @@ class Group:
     currency: str
     #: Its points are smallest units of money, so they count only as money.
     in_money: bool
+    #: See `Game.best`.
+    best: str
     sessions: int
     rounds: int
-    points: int
+    points: Points
     money: int
-    statistics: dict[str, int]
+    statistics: dict[str, Points]
 
 
 @dataclass
@@ -54,10 +55,10 @@ class Totals:
 
     rounds: int = 0
     #: None if they never played for points.
-    points: int | None = None
+    points: Points | None = None
     #: By currency, since currencies are never added together.
     money: dict[str, int] = field(default_factory=dict)
-    statistics: Counter[str] = field(default_factory=Counter)
+    statistics: dict[str, Points] = field(default_factory=lambda: defaultdict(int))
 
     @classmethod
     def of(cls, groups: Iterable[Group]) -> "Totals":
@@ -65,7 +66,7 @@ class Totals:
         for group in sorted(groups, key=lambda group: usual_first(group.currency)):
             totals.rounds += group.rounds
             if not group.in_money:
-                totals.points = (totals.points or 0) + group.points
+                totals.points = exact((totals.points or 0) + group.points)
             if group.currency:
                 totals.money[group.currency] = totals.money.get(group.currency, 0) + group.money
             for key, figure in group.statistics.items():
@@ -76,33 +77,38 @@ class Totals:
     def win_percent(self) -> int:
         return round(100 * self.statistics["wins"] / self.rounds) if self.rounds else 0
 
+    @property
+    def points_a_round(self) -> float:
+        return (self.points or 0) / (self.rounds or 1)
+
 
 def counted_standings() -> QuerySet[Standing]:
     return Standing.objects.filter(session__voided=False)
 
 
 def groups_of(
-    standings: QuerySet[Standing], statistics: Iterable[str] = _STATISTICS
+    standings: QuerySet[Standing], games: Games, statistics: Iterable[str] = _STATISTICS
 ) -> list[Group]:
     """`statistics` are the keys to add up. Each costs a look into every row's JSON."""
     aggregates = {
-        key: (Max if _STATISTICS[key].is_record else Sum)(_Statistic(key)) for key in statistics
+        key: (Max if _STATISTICS[key].is_record else Sum)(Figure(key)) for key in statistics
     }
     # With the player first, SQLite would jump about the table through the players' index.
     rows: Any = standings.values(
-        "game", "in_money", "player", currency=F("session__tab__currency")
+        "game", "in_money", "best", "player", currency=F("session__tab__currency")
     ).annotate(Count("pk"), Sum("rounds"), Sum("points"), Sum("money"), **aggregates)
     return [
         Group(
             row["player"],
-            row["game"],
+            games.counts_as(row["game"]),
             row["currency"],
             row["in_money"],
+            row["best"],
             sessions=row["pk__count"],
             rounds=row["rounds__sum"],
-            points=int(row["points__sum"]),
+            points=row["points__sum"],
             money=int(row["money__sum"]),
-            statistics={key: int(row[key] or 0) for key in aggregates},
+            statistics={key: row[key] or 0 for key in aggregates},
         )
         for row in rows
     ]
@@ -114,12 +120,3 @@ def most_played_first(groups: Iterable[Group]) -> list[str]:
     for group in groups:
         sessions[group.game] += group.sessions
     return sorted(sessions, key=lambda game: (-sessions[game], game))
-
-
-def distinct_names(games: Mapping[str, TermsRecord]) -> dict[str, str]:
-    """A game on the score pad may have been given the name of one that is built in."""
-    built_in = {name_key(game_name(terms)) for terms in games.values() if not terms.name}
-    return {
-        key: game_name(terms) + f" ({_('Score pad')})" * (name_key(terms.name) in built_in)
-        for key, terms in games.items()
-    }

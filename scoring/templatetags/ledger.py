@@ -8,6 +8,7 @@ from scoring.core import change_log, entry_words
 from scoring.core.formatting import dates, language, looks, names, numbers, qr
 from scoring.core.parsing import amounts
 from scoring.games import terms
+from scoring.games.interface import Game
 from scoring.games.registry import game_of
 from scoring.models.players import COLOURS, Player
 
@@ -15,6 +16,9 @@ register = template.Library()
 
 register.filter(language.translated)
 register.filter(numbers.signed)
+register.filter(numbers.score)
+register.filter(numbers.in_points)
+register.filter(numbers.matches)
 register.filter(numbers.rounds)
 register.filter(numbers.nights)
 register.filter(numbers.money)
@@ -41,13 +45,15 @@ register.filter(terms.session_stakes)
 register.filter(terms.terms_in_words)
 register.filter(terms.game_name)
 register.simple_tag(terms.known_games)
+register.simple_tag(terms.move_in_words)
 register.filter(game_of)
+register.filter(Game.template)
 register.filter(terms.rules_in_words)
 register.filter(terms.points_by_game)
 
 
 @register.filter
-def tone(number: int) -> str:
+def tone(number: float) -> str:
     """The CSS class that colours a signed number."""
     return "gain" if number > 0 else "loss" if number < 0 else "even"
 

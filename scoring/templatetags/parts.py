@@ -10,7 +10,7 @@ from django.utils.html import format_html
 
 from scoring.core.bundles import bundle
 from scoring.core.formatting import looks
-from scoring.core.formatting.numbers import signed, signed_money
+from scoring.core.formatting.numbers import score, signed_money
 from scoring.models import Player
 
 from .ledger import tone
@@ -39,10 +39,10 @@ def avatar(player: Player, among: Iterable[Player] = ()) -> str:
 
 
 @register.simple_tag
-def amount(value: int, currency: str = "") -> str:
-    """A gain or a loss, in points if there is no currency."""
-    text = signed_money(value, currency) if currency else signed(value)
-    return format_html('<b class="figure {}">{}</b>', tone(value), text)
+def amount(value: int, currency: str = "", best: str = "") -> str:
+    """A gain or a loss, in points if there is no currency. Points with a `best` are neither."""
+    written = signed_money(value, currency) if currency else score(value, best)
+    return format_html('<b class="figure {}">{}</b>', tone(0 if best else value), written)
 
 
 @register.filter

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from . import names
 from .numbers import signed
@@ -16,7 +17,7 @@ class Series:
     name: str
     #: The number of its colour.
     place: int
-    values: Sequence[int]
+    values: Sequence[float]
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def line_chart(
     *,
     width: int = 300,
     height: int = 190,
-    write: Callable[[int], str] = signed,
+    write: Callable[[Any], str] = signed,
     others: Iterable[str] = (),
 ) -> Chart:
     """`others` are more names that a label must not be taken for. A lone line needs no label."""
@@ -71,12 +72,12 @@ def line_chart(
     low, high = min(values), max(values)
     left = max(_LEFT, *(_LETTER_WIDTH * len(write(value)) for value in (low, high)))
 
-    def y(value: int) -> int:
+    def y(value: float) -> int:
         if low == high:
             return (_TOP + floor) // 2
-        return floor - (value - low) * (floor - _TOP) // (high - low)
+        return floor - int((value - low) * (floor - _TOP) // (high - low))
 
-    def points(values: Sequence[int]) -> str:
+    def points(values: Sequence[float]) -> str:
         last = max(len(values) - 1, 1)
         return " ".join(
             f"{left + step * (right - left) // last},{y(value)}"

@@ -7,6 +7,7 @@ from babel import Locale
 from babel.numbers import format_decimal, get_currency_name, get_currency_symbol, parse_pattern
 from django.utils.translation import gettext, ngettext
 
+from scoring.base.points import Points
 from scoring.core.parsing.currencies import DOLLAR, RIEL, decimals, major_units
 from scoring.core.parsing.dollars import CENTS
 from scoring.models import Entry
@@ -14,12 +15,26 @@ from scoring.models import Entry
 from .language import current_locale
 
 
-def sign(number: int) -> str:
+def sign(number: float) -> str:
     return "+" if number > 0 else "−" if number < 0 else ""
 
 
-def signed(points: int) -> str:
+def signed(points: Points) -> str:
     return f"{sign(points)}{abs(points)}"
+
+
+def score(points: Points, best: str) -> str:
+    """Points that only count up, under a `Game.best`, are no gain and have no plus."""
+    return signed(points).lstrip("+") if best else signed(points)
+
+
+def in_points(count: Points) -> str:
+    words = ngettext("%(count)s point", "%(count)s points", 1 if count == 1 else 2)
+    return words % {"count": f"{count:,}"}
+
+
+def matches(count: int) -> str:
+    return ngettext("%(count)s match", "%(count)s matches", count) % {"count": count}
 
 
 def rounds(count: int) -> str:

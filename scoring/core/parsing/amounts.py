@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from scoring.base import limits
 from scoring.base.messages import Message, _
+from scoring.base.points import Points, exact
 from scoring.base.refusals import Refusal
 
 from .currencies import DOLLAR, RIEL, decimals, major_units
@@ -53,6 +54,26 @@ def read_signed(text: str, currency: str) -> Decimal:
         raise _not_a_number(written)
     value = _read_marked(unsigned, currency, shown=written)
     return -value if loss else value
+
+
+def read_score(text: str, currency: str) -> Points:
+    """A gain, a loss or zero: in smallest units or, without a currency, in points."""
+    return exact_score(read_signed(text, currency), currency)
+
+
+def exact_score(value: Decimal, currency: str) -> Points:
+    """Likewise, from a number of major units or of points."""
+    if not value.is_finite():
+        raise _not_a_number(str(value))
+    size = value.copy_abs()
+    if currency:
+        units = exact_amount(size, currency, limit=limits.SCORE) if size else 0
+        return -units if value < 0 else units
+    if size > limits.SCORE:
+        raise _over_limit(POINTS, limits.SCORE)
+    if value != round(value, 2):
+        raise Refusal(_("A score has at most two decimals."))
+    return exact(float(value))
 
 
 def signs_beside(text: str) -> list[str]:

@@ -10,9 +10,10 @@ from typing import Any, TypeVar
 
 from scoring.base.messages import Message, _
 from scoring.base.names import harmless
+from scoring.base.points import Points
 from scoring.base.refusals import Refusal
 
-from .amounts import exact_amount, read_amount
+from .amounts import exact_amount, exact_score, read_amount, read_score
 
 T = TypeVar("T")
 
@@ -130,6 +131,15 @@ def amount(value: object, currency: str, limit: int) -> int:
     if not isinstance(value, str):
         raise _wrong(value, _("an amount"))
     return read_amount(value, currency, limit=limit)
+
+
+def score(value: object, currency: str = "") -> Points:
+    """A gain, a loss or zero: in smallest units or, without a currency, in points."""
+    if isinstance(value, Decimal):
+        return exact_score(value, currency)
+    if not isinstance(value, str):
+        raise _wrong(value, _("an amount") if currency else _("a number"))
+    return read_score(value, currency)
 
 
 def moment(value: object) -> datetime:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from scoring.core.change_log import describe
+from scoring.games.moves import read_moves
 from scoring.games.registry import DEFAULT_TERMS, game_of
 from scoring.models import Change, Player
 from scoring.models.records import TERMS_SETTINGS, TermsRecord
@@ -57,8 +58,10 @@ class LogChecker:
             self._check_terms(terms.to_json())
         for record in part.rounds:
             self.round["voided"](record.voided)
-            if not all(type(one) is int for one in (*record.seats, *record.entered)):
+            is_sound = all(type(one) in (int, float) for one in record.entered)
+            if not (is_sound and all(type(one) is int for one in record.seats)):
                 raise ValueError("a seat or a score that is no number")
+            read_moves(record.moves, game_of(record.terms).shapes)
             for win in record.wins:
                 _read(self.win, vars(win))
             for incident in record.incidents:

@@ -88,7 +88,8 @@ def _columns_in(format: str) -> dict[str, str]:
         return first_format.COLUMNS
     columns = {name: table.column_names for name, table in TABLES.items()}
     if format == SECOND_FORMAT:
-        columns["players"] = first_format.COLUMNS["players"]
+        columns |= {name: first_format.COLUMNS[name] for name in ("ledger", "players")}
+        columns["rounds"] = columns["rounds"].removesuffix(" moves")
     return columns
 
 

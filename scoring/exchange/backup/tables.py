@@ -36,7 +36,7 @@ class Table:
 
 #: A table comes after those that it refers to, except that sessions refer to changes.
 TABLES = {
-    "ledger": Table(ledger.Ledger, "id time_zone riel_per_dollar"),
+    "ledger": Table(ledger.Ledger, "id time_zone riel_per_dollar merged_games"),
     "players": Table(ledger.Player, "id name key archived merged_into_id uid colour"),
     "payment_qrs": Table(ledger.PaymentQR, "id player_id currency png created_at"),
     "tabs": Table(ledger.Tab, "id currency is_running version"),
@@ -48,7 +48,9 @@ TABLES = {
         "id uid name started_at ended_at voided opening_terms_id tab_id roster next_seats "
         "next_dealer_id next_terms_id version undo_top_id redo_top_id watch_token",
     ),
-    "rounds": Table(ledger.Round, "id session_id number terms_id seats dealer_id entered voided"),
+    "rounds": Table(
+        ledger.Round, "id session_id number terms_id seats dealer_id entered voided moves"
+    ),
     "incidents": Table(ledger.Incident, "id round_id place kind player_id points after voided"),
     "declarations": Table(
         ledger.Declaration, "id round_id place player_id red self_drawn opening cards voided"

@@ -18,7 +18,7 @@ _KEYS = (
     *("kind", "at", "movements", "note", "voided_at", "currency"),
     *("method", "dollars", "rate", "purpose", "total"),
 )
-_PURPOSES = ("forgive", "share", "fine", "opening", "cost", "rounding")
+_PURPOSES = ("forgive", "share", "fine", "opening", "cost", "rounding", "chips")
 _KINDS = ("payment", "adjustment")
 _METHODS = ("cash", "qr")
 _HIGHEST_RATE = 10**9
@@ -83,8 +83,11 @@ def _check(entry: FileEntry) -> None:
     is_payment = entry.kind == "payment"
     if not entry.movements or (is_payment and len(entry.movements) > 1):
         raise Refusal(_("A payment has one movement, and an adjustment one or more."))
-    if (is_payment and entry.purpose) or (entry.purpose == "cost") != bool(entry.total):
-        raise Refusal(_("Only an adjustment has a “purpose”, and “total” goes with “cost”."))
+    is_misplaced = entry.purpose and is_payment != (entry.purpose == "chips")
+    if is_misplaced or (entry.purpose == "cost") != bool(entry.total):
+        raise Refusal(
+            _("Only an adjustment has a “purpose”, but for “chips”, and “total” goes with “cost”.")
+        )
     if entry.dollar_cents is None and entry.rate is None:
         return
     if not (entry.dollar_cents and entry.rate and is_payment and entry.currency == RIEL):

@@ -11,7 +11,7 @@ from scoring.base.refusals import Refusal
 from scoring.core.parsing import json_fields
 from scoring.core.parsing.currencies import read_currency
 from scoring.core.parsing.json_fields import Fields, Pairs, fixed_word, shown
-from scoring.games.rounds import ScoredRound
+from scoring.games.rounds import ScoredRound, check_terms
 from scoring.rules.seating import MAX_SEATS
 from scoring.rules.value import MAX_POINTS
 
@@ -49,6 +49,8 @@ def read_session(data: bytes) -> SessionFile:
     in_force = TermsInForce(currency, stake)
     session_terms = in_force.read(found)
     rounds, is_open = read_rounds(found.need("rounds", json_fields.items), in_force, roster)
+    if not rounds:
+        check_terms(session_terms, currency)
     waiting = found.get("next_round", partial(read_next_round, in_force, roster)) or {}
     session = SessionFile(
         uid=found.get("id", partial(_line, _ID_LENGTH)) or "",
@@ -91,7 +93,8 @@ def _scored(session: SessionFile) -> list[ScoredRound]:
 def _most_at_stake(scored: list[ScoredRound]) -> int:
     """The most that the rounds could have cost a player, before any correction."""
     return sum(
-        round.worth(max([_DEAREST_ROUND, *map(abs, round.points.values())])) for round in scored
+        max([_DEAREST_ROUND * round.record.terms.stake, *map(abs, round.money.values())])
+        for round in scored
     )
 
 
@@ -128,4 +131,4 @@ def _stake(value: object) -> tuple[str, int]:
     found = Fields(value, ("currency", "per_point"))
     currency = found.need("currency", lambda code: read_currency(json_fields.text(code)))
     read = partial(json_fields.amount, currency=currency, limit=limits.STAKE)
-    return currency, found.need("per_point", read)
+    return currency, found.get("per_point", read) or 0

@@ -7,7 +7,7 @@ from scoring.base.messages import _
 from scoring.base.refusals import Refusal
 from scoring.core.parsing.json_fields import Fields
 from scoring.games.registry import GAMES, game_of
-from scoring.games.rounds import check_round
+from scoring.games.rounds import check_round, check_terms
 from scoring.models.records import RoundRecord
 from scoring.rules import NotSeated
 
@@ -51,12 +51,14 @@ def _read_round(
 ) -> RoundRecord:
     terms = in_force.read(found)
     game = game_of(terms)
+    if terms.game not in last_of_game or terms != last_of_game[terms.game].terms:
+        check_terms(terms, in_force.currency)
     for key in _FACT_KEYS:
         if key in found and key not in game.round_keys:
             raise Refusal(
                 _("A round of %(game)s has no “%(key)s”.", game=game.name(terms), key=key)
             )
-    record = game.read_facts(found, terms, roster.find_id)
+    record = game.read_facts(found, terms, roster.find_id, in_force.currency)
     previous = last_of_game.get(terms.game)
     everyone = tuple(range(1, len(roster.names) + 1))
     seats = record.seats or (previous.seats if previous else everyone)
@@ -70,6 +72,7 @@ def read_next_round(in_force: TermsInForce, roster: Roster, value: object) -> di
     """The fields of a `SessionFile` for what waits until the unfinished round is over."""
     found = Fields(value, ("seats", "dealer", *TERMS_KEYS))
     current, terms = in_force.terms, in_force.read(found)
+    check_terms(terms, in_force.currency)
     waiting: dict[str, Any] = {"next_terms": None if terms == current else terms}
     if "seats" in found or "dealer" in found or terms == current:
         seats, dealer = found.need("seats", roster.find_each), found.get("dealer", roster.find)

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from scoring.base.names import name_key
 from scoring.base.settlement import Transfer
-from scoring.games.registry import DEFAULT_TERMS, game_of
+from scoring.games.registry import DEFAULT_TERMS, USUAL_KIND, game_of
 
 from .file import FileEntry, SessionFile
 
@@ -88,6 +88,7 @@ def _facts(session: SessionFile) -> dict[str, Any]:
         "voided": session.voided,
         "players": [keys[name] for name in session.players],
         "game": opening.name or (opening.game != DEFAULT_TERMS.game and opening.game),
+        "kind": game_of(opening).kind != USUAL_KIND and game_of(opening).kind,
         "rules": opening.rules,
         "stake": session.currency and [session.currency, opening.stake],
         "rounds": _rounds(session),
@@ -103,7 +104,7 @@ def _rounds(session: SessionFile) -> list[Any]:
     keys = {pk: name_key(name) for pk, name in session.names.items()}
     return [
         [
-            *game_of(record.terms).fingerprint(record, keys),
+            *game_of(record.terms).fingerprint(record, keys, session.currency),
             record.voided,
             session.is_open and number == len(session.rounds),
             *([record.terms.digest] if record.terms != session.opening_terms else []),

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from scoring.base.settlement import settle, settles_in_fewest
+from scoring.base.settlement import settle, settle_points, settles_in_fewest
 from scoring.core.parsing.amounts import write_amount
 from scoring.core.parsing.currencies import major_units
 from scoring.games.registry import game_of
@@ -19,13 +19,19 @@ class ScoreSheet:
         self.session, self.names = session, session.names
         scored, tally = session.score()
         self.rounds = [round for round in scored if round.is_played]
-        nothing = dict.fromkeys(self.names, 0)
+        nothing: dict[int, Any] = dict.fromkeys(self.names, 0)
         self.totals = self._by_name(nothing | tally.points())
         self.money = self._by_name(nothing | tally.money())
-        #: With one stake throughout, a transfer is so many points. With several, it is only money.
-        self.has_one_stake = len({round.record.terms.stake for round in self.rounds}) <= 1
-        self.cleared = self.totals if self.has_one_stake else self.money
-        self.transfers = settle(self.cleared)
+        stakes = {round.record.terms.stake for round in self.rounds}
+        #: Whether a transfer is so many points. If not, it is only money.
+        self.clears_points = not session.currency or (
+            len(stakes) <= 1 and all(map(_is_whole_points_at_stake, self.rounds))
+        )
+        if self.clears_points:
+            self.cleared = self._by_name(nothing | tally.owed_points())
+            self.transfers = settle_points(self.cleared)
+        else:
+            self.cleared, self.transfers = self.money, settle(self.money)
 
     def as_json(self) -> dict[str, Any]:
         currency = self.session.currency
@@ -43,7 +49,7 @@ class ScoreSheet:
         ]
         transfers = [
             {"from": one.payer, "to": one.payee}
-            | ({"points": one.amount} if self.has_one_stake else {})
+            | ({"points": one.amount} if self.clears_points else {})
             | ({"amount": write_amount(self._worth(one.amount), currency)} if currency else {})
             for one in self.transfers
         ]
@@ -58,11 +64,13 @@ class ScoreSheet:
         parts = (self._heading(), self._explanations(), self._table(), self._settlement())
         return "\n\n".join(filter(None, map("\n".join, parts)))
 
-    def _by_name(self, figures: Mapping[int, int]) -> dict[str, int]:
+    def _by_name(self, figures: Mapping[int, Any]) -> dict[str, Any]:
         return {self.names[pk]: figure for pk, figure in figures.items()}
 
     def _worth(self, transferred: int) -> int:
-        return self.rounds[0].worth(transferred) if self.has_one_stake else transferred
+        return (
+            self.rounds[0].record.terms.stake * transferred if self.clears_points else transferred
+        )
 
     def _heading(self) -> Iterator[str]:
         if self.session.name:
@@ -75,7 +83,7 @@ class ScoreSheet:
         game = game_of(terms)
         stake = f"{self._amount(terms.stake)} a point" if terms.stake else "points only"
         unit = f"in {self.session.currency}" if game.scores_are_money(terms) else stake
-        return f"{game.heading(terms)}, {unit}"
+        return f"{game.heading(terms)}, {game.stake_in_words(terms, self.session.currency) or unit}"
 
     def _explanations(self) -> Iterator[str]:
         terms = self.session.opening_terms
@@ -97,18 +105,21 @@ class ScoreSheet:
         rows = [["Round", *self.names.values()]]
         rows += [[str(round.number), *self._cells(round)] for round in self.rounds]
         if not any(round.game.scores_are_money(round.record.terms) for round in self.rounds):
-            rows.append(["Total", *map(_signed, self.totals.values())])
+            counts_up = all(round.game.best(round.record.terms) for round in self.rounds)
+            rows.append(["Total", *map(str if counts_up else _signed, self.totals.values())])
         if self.session.currency:
             rows.append(["Money", *(self._amount(won, "+") for won in self.money.values())])
         return _aligned(rows)
 
     def _cells(self, round: ScoredRound) -> Iterator[str]:
-        points, in_money = round.points, round.game.scores_are_money(round.record.terms)
+        points, terms = round.points, round.record.terms
         for pk in self.names:
             if pk not in points:
                 yield ""
+            elif round.game.scores_are_money(terms):
+                yield self._amount(round.money[pk], "+")
             else:
-                yield self._amount(points[pk], "+") if in_money else _signed(points[pk])
+                yield str(points[pk]) if round.game.best(terms) else _signed(points[pk])
 
     def _settlement(self) -> Iterator[str]:
         if not self.transfers:
@@ -118,7 +129,7 @@ class ScoreSheet:
         before = ", before the file's payments and adjustments" * bool(self.session.entries)
         yield f"To settle up{fewest}{before}:"
         first = self.rounds[0]
-        in_points = self.has_one_stake and not first.game.scores_are_money(first.record.terms)
+        in_points = self.clears_points and not first.game.scores_are_money(first.record.terms)
         for one in self.transfers:
             figures = [f"{one.amount} point{'s' * (one.amount != 1)}"] * in_points
             figures += [self._amount(self._worth(one.amount))] if self.session.currency else []
@@ -129,7 +140,13 @@ class ScoreSheet:
         return f"{amount:{sign if money else ''},f} {self.session.currency}"
 
 
-def _signed(points: int) -> str:
+def _is_whole_points_at_stake(round: ScoredRound) -> bool:
+    is_whole = all(isinstance(points, int) for points in round.points.values())
+    has_own_money = any(line.money is not None for line in round.lines)
+    return is_whole and not has_own_money and bool(round.record.terms.stake)
+
+
+def _signed(points: float) -> str:
     return f"{points:+}" if points else "0"
 
 

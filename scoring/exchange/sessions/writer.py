@@ -20,7 +20,9 @@ def write_session(session: SessionFile) -> bytes:
 
 def _document(session: SessionFile) -> dict[str, Any]:
     opening, currency = session.opening_terms, session.currency
-    in_force = TermsInForce(currency, opening.stake)
+    used = [opening, *(record.terms for record in session.rounds)]
+    stake = next((terms.stake for terms in used if terms.stake), 0)
+    in_force = TermsInForce(currency, stake)
     head = without_empty(
         format=FORMAT,
         id=session.uid,
@@ -31,12 +33,12 @@ def _document(session: SessionFile) -> dict[str, Any]:
         players=session.players,
         **in_force.write(opening, always_rules=True),
         stake=currency
-        and {"currency": currency, "per_point": write_amount(opening.stake, currency)},
+        and without_empty(currency=currency, per_point=stake and write_amount(stake, currency)),
     )
     names = session.names
     rounds = [
         in_force.write(record.terms)
-        | game_of(record.terms).write_facts(record, names)
+        | game_of(record.terms).write_facts(record, names, currency)
         | without_empty(voided=record.voided)
         for record in session.rounds
     ]

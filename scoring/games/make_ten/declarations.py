@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from scoring.games.rounds import ScoredRound
+from scoring.games.interface import RoundScore
 from scoring.rules.cards import write_cards
-
-from .facts import KEY
 
 COLUMNS = (
     *("dealer", "winner", "red", "self_drawn", "opening", "cards", "doublings"),
@@ -13,11 +11,8 @@ COLUMNS = (
 )
 
 
-def declaration_rows(round: ScoredRound) -> Iterator[tuple[tuple[object, ...], int]]:
-    """The cells of `COLUMNS`, and the money won."""
-    if round.score is None or round.record.terms.game != KEY:
-        return
-    result = round.score.detail
+def rows(score: RoundScore) -> Iterator[tuple[tuple[object, ...], int]]:
+    result = score.detail
     for payout in result.payouts:
         win = payout.win
         cells = (
@@ -25,4 +20,4 @@ def declaration_rows(round: ScoredRound) -> Iterator[tuple[tuple[object, ...], i
             *(win.opening, write_cards(win.cards), " ".join(payout.value.doublings)),
             *(payout.points, len(payout.payers), payout.total),
         )
-        yield cells, round.worth(payout.total)
+        yield cells, payout.total

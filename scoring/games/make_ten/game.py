@@ -1,20 +1,30 @@
 """Make ten as a `Game`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
 from scoring.base.messages import Message, _
 from scoring.core.formatting.language import translated
 from scoring.core.parsing.json_fields import Fields
-from scoring.games.interface import Game, Line, Memory, RoundScore, Rules, Statistic, foreign_facts
+from scoring.games.interface import (
+    FindPlayer,
+    Game,
+    Line,
+    Memory,
+    RoundScore,
+    Rules,
+    Sheet,
+    Statistic,
+    foreign_facts,
+)
 from scoring.models import Player
 from scoring.models.players import Players
 from scoring.models.records import RoundRecord, TermsRecord
-from scoring.rules import Doubling, HouseRules, Payout, RoundResult, next_dealer, score_round
+from scoring.rules import Doubling, Payout, RoundResult, next_dealer, score_round
 from scoring.rules.seating import MAX_SEATS
 
-from . import device, file_keys, house, words
+from . import declarations, device, file_keys, house, words
 from .correction import MakeTenRoundForm
 from .facts import KEY, changed_rules, engine_round, house_rules
 from .forms import HouseRulesForm
@@ -24,7 +34,6 @@ class MakeTen(Game):
     """Its memory is who won first in the round before, and in how many rounds running."""
 
     key = KEY
-    templates = "games/make_ten"
     max_seats = MAX_SEATS
     has_dealer = True
     statistics = (
@@ -39,7 +48,7 @@ class MakeTen(Game):
     round_keys = ("seats", "dealer", "wins", "incidents")
 
     def score(self, record: RoundRecord, players: Players, memory: Memory) -> RoundScore:
-        if record.entered or record.dealer_id is None:
+        if record.entered or record.moves or record.dealer_id is None:
             raise foreign_facts(self.name(record.terms))
         previous_winner = players[memory["first_winner"]] if memory else None
         result = score_round(
@@ -92,6 +101,9 @@ class MakeTen(Game):
     ) -> list[str]:
         return words.facts_in_words(record, names)
 
+    def entry_in_words(self, entry: Mapping[str, Any]) -> str:
+        return words.entry_in_words(entry)
+
     def side_effects(
         self, number: int, was: RoundScore | None, now: RoundScore | None
     ) -> list[Message]:
@@ -120,22 +132,32 @@ class MakeTen(Game):
     def essentials(self, record: RoundRecord) -> RoundRecord:
         return replace(record, wins=tuple(replace(win, cards="") for win in record.wins))
 
-    def read_rules(self, value: object) -> Rules:
+    def read_rules(self, value: object, terms: TermsRecord, currency: str) -> Rules:
         return changed_rules(file_keys.read_rules(value))
 
-    def write_rules(self, rules: Rules) -> object:
-        return asdict(HouseRules(**rules))
+    def write_rules(self, terms: TermsRecord, currency: str) -> object:
+        return asdict(house_rules(terms))
 
     def read_facts(
-        self, found: Fields, terms: TermsRecord, find_player: Callable[[object], int]
+        self, found: Fields, terms: TermsRecord, find_player: FindPlayer, currency: str
     ) -> RoundRecord:
         return file_keys.read_round(found, terms, find_player)
 
-    def write_facts(self, record: RoundRecord, names: Mapping[int, str]) -> dict[str, Any]:
+    def write_facts(
+        self, record: RoundRecord, names: Mapping[int, str], currency: str
+    ) -> dict[str, Any]:
         return file_keys.write_round(record, names)
 
-    def fingerprint(self, record: RoundRecord, names: Mapping[int, str]) -> list[Any]:
+    def fingerprint(
+        self, record: RoundRecord, names: Mapping[int, str], currency: str
+    ) -> list[Any]:
         return file_keys.fingerprint(record, names)
+
+    def sheets(self) -> Mapping[str, Sheet]:
+        return {"declarations": Sheet(declarations.COLUMNS, declarations.rows)}
+
+
+GAME = MakeTen()
 
 
 def _lines(result: RoundResult[Player]) -> list[Line]:

@@ -1,6 +1,7 @@
 """A round's facts in words, for the change log."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -27,6 +28,24 @@ def facts_in_words(record: RoundRecord, names: Mapping[int, str]) -> list[str]:
         text = marked_voided(f"{names[one.player_id]}: {_incident(one)}", voided=one.voided)
         steps.insert(one.after + earlier, text)
     return [seating, *steps]
+
+
+def entry_in_words(entry: Mapping[str, Any]) -> str:
+    match entry:
+        case {"kind": "win", "player": player}:
+            win = WinRecord(0, entry["red"], entry["self_drawn"], entry["opening"])
+            return _("%(player)s, %(hand)s") % {"player": player, "hand": hand_in_words(win)}
+        case {"kind": "self_drawn", "on": True}:
+            return _("%(player)s’s win marked self-drawn") % entry
+        case {"kind": "self_drawn"}:
+            return _("%(player)s’s win marked not self-drawn") % entry
+        case {"kind": "penalty"}:
+            return _("%(player)s · penalty, %(points)s to each") % entry
+        case {"kind": "left", "player": player}:
+            return f"{player} · {_('Left the round')}"
+        case {"kind": "ran_out"}:
+            return _("Cards ran out")
+    return ""
 
 
 def hand_in_words(win: WinRecord) -> str:

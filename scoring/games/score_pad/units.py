@@ -2,5 +2,5 @@ from scoring.models.records import TermsRecord
 
 
 def is_in_money(terms: TermsRecord) -> bool:
-    """At one smallest unit a point, scores are money, and are typed and shown only as that."""
-    return terms.stake == 1
+    """Terms that do not say are from when a stake of one smallest unit stood for money."""
+    return bool(terms.rules.get("in_money", terms.stake == 1))

@@ -5,14 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from scoring.core.formatting.numbers import signed
+from scoring.base.settlement import settle_points, settles_in_fewest
+from scoring.core.formatting.numbers import score
 from scoring.core.standings import PlayerTotal, SessionTotals, ranked, totals_of
 from scoring.games.terms import known_games, points_by_game
 from scoring.models import Player, Session, Tab
 
 from .accounts import Account, accounts_of
 from .state import TabState
-from .tabs import TabPlan, balances_of, fresh_plan, plan_as_it_would_be, players_with_entries
+from .tabs import Line, TabPlan, balances_of, plan_as_it_would_be, players_with_entries
 
 PlanOf = Callable[[Tab, dict[Player, int]], TabPlan]
 
@@ -52,7 +53,8 @@ class SessionResults:
         """One figure each, or on a mixed night one for each game."""
         if self.totals.in_points:
             return {
-                total.player: signed(total.points) if total.rounds else "" for total in self.shown
+                total.player: score(total.points, self.totals.best) if total.rounds else ""
+                for total in self.shown
             }
         games = known_games()
         return {total.player: points_by_game(total, games) for total in self.shown}
@@ -86,5 +88,7 @@ def running_state(
 
 def _plan_in_points(session: Session, totals: SessionTotals) -> TabPlan:
     """Who would pay whom, with nothing owed. Points of different games are never added."""
-    counts = totals.in_points and not session.voided
-    return fresh_plan({one.player: one.points for one in totals.players.values()} if counts else {})
+    counts = totals.in_points and not (totals.best or session.voided)
+    points = {one.player: one.points for one in totals.players.values()} if counts else {}
+    lines = [Line(one.payer, one.payee, one.amount) for one in settle_points(points)]
+    return TabPlan(lines, settles_in_fewest(points))

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from scoring.core.entry_words import session_title
 from scoring.core.formatting import numbers
@@ -61,8 +60,9 @@ def session_post(results: SessionResults, ledger: Ledger, *, with_money: bool) -
         picture = _with_accounts(picture, accounts, currency)
         rows = [_account_text(one, currency, points[one.player]) for one in accounts]
     else:
+        is_won_or_lost = results.totals.in_points and not results.totals.best
         table = [
-            _row(one.player, players, [points[one.player]], one.points * results.totals.in_points)
+            _row(one.player, players, [points[one.player]], one.points * is_won_or_lost)
             for one in results.shown
         ]
         picture = replace(picture, headings=[_("Points")], rows=table)
@@ -157,9 +157,7 @@ def _with_accounts(picture: Picture, accounts: Sequence[Account], currency: str)
 
 def _dues(tab: Tab, lines: list[Line], ledger: Ledger) -> list[_Due]:
     def written(count: int) -> str:
-        if tab.currency:
-            return money(count, tab.currency)
-        return ngettext("%(count)s point", "%(count)s points", count) % {"count": count}
+        return money(count, tab.currency) if tab.currency else numbers.in_points(count)
 
     return [_Due(card, written(card.line.due)) for card in plan_cards(tab, lines, ledger)]
 

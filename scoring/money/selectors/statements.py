@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from scoring.base.messages import Message
+from scoring.base.points import exact, worth
 from scoring.core.entry_words import entry_kind
 from scoring.core.standings import players_of
 from scoring.games.rounds import ScoredRound, stored_rounds
@@ -29,7 +30,7 @@ class Row:
     actor: Player | None = None
     text: Message | None = None
     #: The points that came to `amount`, and at what stake. Without one they are not worth showing.
-    points: int = 0
+    points: float = 0
     stake: int = 0
     movement: Movement | None = None
 
@@ -45,13 +46,13 @@ class Statement:
         return self.rows[-1].balance if self.rows else 0
 
     @property
-    def from_play_by_stake(self) -> list[tuple[int, int, int]]:
+    def from_play_by_stake(self) -> list[tuple[int, float, int]]:
         """The points and the money at each stake. Under stake 0 is what has no points to show."""
-        sums: dict[int, tuple[int, int]] = {}
+        sums: dict[int, tuple[float, int]] = {}
         for row in self.rows:
             if row.movement is None:
                 points, amount = sums.get(row.stake, (0, 0))
-                sums[row.stake] = (points + row.points, amount + row.amount)
+                sums[row.stake] = (exact(points + row.points), amount + row.amount)
         return [(stake, *both) for stake, both in sums.items()] or [(0, 0, 0)]
 
     @property
@@ -99,15 +100,17 @@ def whole_statement(player: Player, currency: str) -> Statement:
 
 def _round_rows(player: Player, round: ScoredRound, players: Players) -> Iterator[Row]:
     terms = round.record.terms
-    for line in round.lines:
-        if points := line.changes.get(player.pk):
+    for line, money in zip(round.lines, round.line_money, strict=True):
+        if amount := money.get(player.pk):
+            points = line.changes.get(player.pk, 0)
+            is_product = line.money is None and worth(points, terms.stake) == amount
             yield Row(
-                round.worth(points),
+                amount,
                 round=round.number,
                 actor=players[line.player_id] if line.player_id and line.names_player else None,
                 text=line.text,
                 points=points,
-                stake=0 if round.game.scores_are_money(terms) else terms.stake,
+                stake=terms.stake if is_product and not round.game.scores_are_money(terms) else 0,
             )
 
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -81,8 +80,9 @@ class SessionForm(CompositeForm, StakeForm):
     def __init__(self, data: Any = None, *, session: Session, zone: ZoneInfo) -> None:
         self.zone, started = zone, session.started_at.astimezone(zone)
         self.used = terms_used(session)
-        self.terms = next(
-            (one for one in self.used if one.game == DEFAULT_TERMS.game), self.used[0]
+        self.terms = min(
+            self.used,
+            key=lambda one: (one.game != DEFAULT_TERMS.game, not game_of(one).takes_stake(one)),
         )
         initial = stake_initial(self.terms, session.currency) | {
             "name": session.name,
@@ -102,6 +102,9 @@ class SessionForm(CompositeForm, StakeForm):
     def parts(self) -> list[Any]:
         return [self.rules]
 
+    def takes_stake(self) -> bool:
+        return self.game.takes_stake(self.terms)
+
     def settings(self) -> dict[str, Any]:
         data = self.cleaned_data
         settings = {name: data[name] for name in ("name", "currency", "voided")}
@@ -118,4 +121,4 @@ class SessionForm(CompositeForm, StakeForm):
             terms = self.rules.applied_to(terms)
         if stake == self.terms.stake or stays_money:
             return terms
-        return replace(terms, stake=stake)
+        return game_of(terms).at_stake(terms, stake)

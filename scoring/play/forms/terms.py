@@ -1,6 +1,5 @@
 """The stake, as set-up and corrections ask for it."""
 
-from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -27,11 +26,17 @@ class StakeForm(Form):
         text, currency = self.cleaned_data["stake"], self.cleaned_data.get("currency")
         if text and not currency:
             raise forms.ValidationError(_("Choose a currency for this stake, or clear it."))
-        return _read_stake(text, currency)
+        return _read_stake(text, currency) if self.takes_stake() else 0
+
+    def takes_stake(self) -> bool:
+        return True
 
 
 def stake_initial(terms: TermsRecord, currency: str) -> dict[str, Any]:
-    return {"currency": currency, "stake": write_amount(terms.stake, currency) if currency else ""}
+    return {
+        "currency": currency,
+        "stake": write_amount(terms.stake, currency) if terms.stake else "",
+    }
 
 
 class TermsForm(CompositeForm):
@@ -52,10 +57,13 @@ class TermsForm(CompositeForm):
         return [self.rules]
 
     def clean_stake(self) -> int:
-        return _read_stake(self.cleaned_data["stake"], self.currency)
+        return _read_stake(self.cleaned_data["stake"], self.currency) if self.takes_stake() else 0
+
+    def takes_stake(self) -> bool:
+        return self.game.takes_stake(self.terms)
 
     def new_terms(self) -> TermsRecord:
-        return self.rules.applied_to(replace(self.terms, stake=self.cleaned_data["stake"]))
+        return self.rules.applied_to(self.game.at_stake(self.terms, self.cleaned_data["stake"]))
 
 
 def _read_stake(text: str, currency: str | None) -> int:

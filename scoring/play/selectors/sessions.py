@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
-from django.utils.translation import ngettext
 
-from scoring.core.formatting.numbers import money
+from scoring.core.formatting.numbers import in_points, matches, money
 from scoring.core.parsing.dates import horizon
 from scoring.core.periods import Period
 from scoring.core.standings import SessionTotals, latest_seats, totals_of_each
@@ -39,13 +39,14 @@ class Summary:
         most = max(self._gains().values(), default=0)
         if self.session.currency:
             return money(most, self.session.currency)
-        return ngettext("%(count)s point", "%(count)s points", most) % {"count": f"{most:,}"}
+        return matches(most) if self.totals.best else in_points(most)
 
-    def _gains(self) -> dict[Player, int]:
+    def _gains(self) -> dict[Player, Any]:
         currency = self.session.currency
         if self.session.voided or not (currency or self.totals.in_points):
             return {}
-        return {one.player: one.money if currency else one.points for one in self.totals.ranked()}
+        figure = "money" if currency else "matches" if self.totals.best else "points"
+        return {one.player: getattr(one, figure) for one in self.totals.ranked()}
 
 
 def newest_first() -> QuerySet[Session]:

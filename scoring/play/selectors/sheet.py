@@ -1,9 +1,10 @@
 """A session's score sheet. Its figures are the stored scores; its games explain them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from scoring.base.points import exact
 from scoring.core.rounds import read_rounds
 from scoring.core.standings import PlayerTotal, SessionTotals
 from scoring.games.rounds import ScoredRound, stored_rounds
@@ -16,7 +17,7 @@ class Cell:
     player: Player
     score: Score
     #: After this round: in money where the row's `totals_in_money`, and else in its game's points.
-    total: int
+    total: float
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class SheetRow:
     starts_terms: bool
     scores_in_money: bool
     totals_in_money: bool
+
+    @property
+    def best(self) -> str:
+        return self.round.game.best(self.round.record.terms)
 
     @property
     def winners(self) -> list[Cell]:
@@ -62,9 +67,13 @@ def sheet_rows(
     rows: list[SheetRow] = []
     for round in stored_rounds(session, first, last, players):
         terms, tally = round.record.terms, Tally.from_json(round.record.brought_forward)
-        before = Counter(tally.money() if in_money else tally.points(terms.game_key))
+        before = tally.money() if in_money else tally.points(terms.game_key)
         cells = [
-            Cell(player, one, before[player.pk] + (one.money if in_money else one.points))
+            Cell(
+                player,
+                one,
+                exact(before.get(player.pk, 0) + (one.money if in_money else one.points)),
+            )
             for player in everyone
             if (one := scores[round.record.pk or 0].get(player.pk))
         ]

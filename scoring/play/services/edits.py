@@ -1,5 +1,6 @@
 """The one way in which play changes: a part of a session is swapped for another, and logged."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -10,14 +11,16 @@ from django.db.models import QuerySet
 from scoring.base import limits
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
+from scoring.base.settlement import Transfer
 from scoring.core.expectations import SessionVersion
 from scoring.core.writes import Write, check_expected, log_change
+from scoring.games.registry import game_of
 from scoring.games.rounds import check_terms
 from scoring.models import Change, Session, Terms
 from scoring.models.players import Players
 from scoring.models.records import TERMS_SETTINGS, RoundRecord, SessionPart
 from scoring.money.services.balances import raise_version
-from scoring.money.services.play import post_play
+from scoring.money.services.play import post_cash, post_play
 
 from .storage import replace_rounds
 
@@ -121,10 +124,15 @@ def apply_edit(
     check_part(edit.after, session.currency)
     first = edit.before.first if old or new else session.last_round + 1
     tally = replace_rounds(session, first, old, new, None if "roster" in settings else players)
+    post_cash(write, session.tab, _cash_in(old), _cash_in(new))
     has_moved_money = post_play(write, session, tally.money())
     # Play leaves the tab's version alone, so that a payment can be typed in while it goes on.
     if (has_moved_money and not is_step) or settings.keys() & {"currency", "ended_at"}:
         raise_version(session.tab)
+
+
+def _cash_in(records: Sequence[RoundRecord]) -> Counter[Transfer[int]]:
+    return Counter(cash for one in records for cash in game_of(one.terms).cash(one))
 
 
 def check_part(part: SessionPart, currency: str) -> None:

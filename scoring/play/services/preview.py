@@ -22,7 +22,7 @@ from .edits import apply_edit, lock_session
 
 @dataclass(frozen=True)
 class Side:
-    points: int
+    points: float
     money: int
     balance: int
     #: In words, for a night of several games and no money.
@@ -46,6 +46,7 @@ class State:
     started_at: datetime
     #: As in `SessionTotals`.
     in_points: bool
+    best: str
     sides: dict[Player, Side]
     rounds: list[ScoredRound]
 
@@ -114,6 +115,7 @@ def _state(session: Session, first: int) -> State:
         session.currency,
         session.started_at,
         totals.in_points,
+        totals.best,
         {total.player: side(total) for total in totals.players.values()},
         stored_rounds(session, first),
     )

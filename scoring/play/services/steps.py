@@ -6,13 +6,15 @@ Each is worked out as a `Step`, which a service stores, or a clash plays through
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 from scoring.base.messages import _
+from scoring.base.points import Points
 from scoring.base.refusals import Refusal
 from scoring.core.rounds import read_round
 from scoring.core.writes import Write, idempotent
 from scoring.models import Change, Session
-from scoring.models.records import IncidentRecord, WinRecord
+from scoring.models.records import IncidentRecord, Move, RoundRecord, WinRecord
 from scoring.rules import Incident, IncidentKind
 
 from .edits import Edit, Step
@@ -39,15 +41,45 @@ def incident_step(current: OpenRound, kind: IncidentKind, player_id: int, points
     return current.replaced_by(changed, Change.Kind(kind), details, ends=ends)
 
 
-def scores_step(current: OpenRound, scores: Mapping[int, int], payouts: Sequence[int]) -> Step:
-    """A whole round of the score pad, by player id. `payouts` by place stay with the game."""
+def scores_step(
+    current: OpenRound, scores: Mapping[int, Points], payouts: Sequence[Points]
+) -> Step:
+    """A whole round of typed scores, by player id. `payouts` by place stay with the game."""
     record = current.record
     if scores.keys() != set(record.seats):
         raise Refusal(_("Each player needs a score."))
-    terms = replace(record.terms, rules={"payouts": list(payouts)}) if payouts else record.terms
+    terms = record.terms
+    if payouts:
+        terms = replace(terms, rules={**terms.rules, "payouts": list(payouts)})
     changed = replace(record, terms=terms, entered=tuple(scores[seat] for seat in record.seats))
     ends = current.score(changed).is_over
     return current.replaced_by(changed, Change.Kind.SCORES, {"game": terms.name}, ends=ends)
+
+
+def moves_step(current: OpenRound, moves: Sequence[Move]) -> Step:
+    """Facts of the game's own kinds."""
+    changed = replace(current.record, moves=(*current.record.moves, *moves))
+    ends = current.score(changed).is_over
+    return current.replaced_by(
+        changed, Change.Kind.MOVES, _said(current, changed, moves), ends=ends
+    )
+
+
+def amend_step(current: OpenRound, number: int, moves: Sequence[Move]) -> Step:
+    """Likewise, added to a round that is over."""
+    if not 1 <= number < current.number:
+        raise Refusal(_("There is no round %(number)s.", number=number))
+    record = next(current.before(number + 1))
+    changed = replace(record, moves=(*record.moves, *moves))
+    current.score(changed)
+    edit = Edit.of(current.session, number, [record], [changed])
+    return Step(Change.Kind.AMEND, edit, {"round": number, **_said(current, changed, moves)})
+
+
+def _said(current: OpenRound, record: RoundRecord, moves: Sequence[Move]) -> dict[str, Any]:
+    """For the log's sentence."""
+    named = [move.to_json(lambda pk: current.players[pk].name) for move in moves]
+    return {"game": record.terms.game, "moves": named, "currency": current.session.currency}
 
 
 def ran_out_step(current: OpenRound) -> Step:
@@ -84,7 +116,7 @@ def record_incident(
 
 @idempotent
 def record_scores(
-    *, write: Write, session_id: int, scores: Mapping[int, int], payouts: Sequence[int] = ()
+    *, write: Write, session_id: int, scores: Mapping[int, Points], payouts: Sequence[Points] = ()
 ) -> Change:
     current = OpenRound.lock(session_id, write)
     return current.save(write, scores_step(current, scores, payouts))

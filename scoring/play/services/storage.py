@@ -14,7 +14,7 @@ from scoring.models.players import Players
 from scoring.models.records import RoundRecord
 from scoring.models.totals import Tally
 
-_ROUND_COLUMNS = ["terms", "seats", "dealer", "entered", "voided", "brought_forward"]
+_ROUND_COLUMNS = ["terms", "seats", "dealer", "entered", "moves", "voided", "brought_forward"]
 
 
 def replace_rounds(
@@ -65,16 +65,16 @@ def rescore(session: Session, records: Sequence[RoundRecord] | None = None) -> T
 
 
 def scores_of(round: ScoredRound, round_id: int) -> list[Score]:
-    winner_ids = round.score.winner_ids if round.score else ()
+    points, winner_ids = round.points, round.score.winner_ids if round.score else ()
     return [
         Score(
             round_id=round_id,
             player_id=player_id,
-            points=points,
-            money=round.worth(points),
+            points=points.get(player_id, 0),
+            money=money,
             won=player_id in winner_ids,
         )
-        for player_id, points in round.points.items()
+        for player_id, money in round.money.items()
     ]
 
 
@@ -146,6 +146,7 @@ def _columns(record: RoundRecord) -> dict[str, Any]:
         "seats": record.seats,
         "dealer_id": record.dealer_id,
         "entered": record.entered,
+        "moves": [move.to_json() for move in record.moves],
         "voided": record.voided,
     }
 

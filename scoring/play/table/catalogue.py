@@ -3,17 +3,19 @@
 from hashlib import sha256
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from scoring.core.formatting.looks import own_colour
 from scoring.core.parsing.dates import horizon
 from scoring.core.players import recent_players
-from scoring.models import Ledger, Round, Session, Terms
+from scoring.games.sameness import usual_key
+from scoring.models import Ledger, Round, Score, Session, Standing, Terms
 
 OPEN_TABLES_HELD = 8
 _PLAYERS_HELD = 300
 _NIGHTS_WITH_TERMS = 20
 _TERMS_HELD = 12
+_GAMES_HELD = 30
 
 
 def _newest_first() -> QuerySet[Session]:
@@ -46,13 +48,32 @@ def _next_night() -> str:
 
 
 def _recent_terms() -> list[dict[str, Any]]:
+    """Those that were played, newest first: a few, and then each other game's last."""
     nights = _newest_first().filter(started_at__lt=horizon())
-    currencies = dict(nights.values_list("pk", "tab__currency")[:_NIGHTS_WITH_TERMS])
-    used = Round.objects.filter(session__in=list(currencies)).values_list("session", "terms")
-    places = {pk: place for place, pk in enumerate(currencies)}
-    newest_first = sorted(used.distinct(), key=lambda row: (places[row[0]], row[1]))
-    offers = list(dict.fromkeys((terms, currencies[pk]) for pk, terms in newest_first))[
-        :_TERMS_HELD
+    last_of_each = Standing.objects.values("game").annotate(last=Max("session")).order_by("-last")
+    wanted = [*nights.values_list("pk", flat=True)[:_NIGHTS_WITH_TERMS]]
+    wanted += last_of_each.filter(session__voided=False).values_list("last", flat=True)[
+        :_GAMES_HELD
     ]
-    rows = Terms.objects.in_bulk([terms for terms, _currency in offers])
-    return [{"terms": rows[pk].record.to_json(), "currency": currency} for pk, currency in offers]
+    played = Round.objects.filter(Exists(Score.objects.filter(round=OuterRef("pk"))))
+    used = (
+        played.filter(session__in=wanted, session__started_at__lt=horizon())
+        .values_list("terms", "session__tab__currency", "session__started_at", "session")
+        .annotate(last=Max("number"))
+        .order_by("-session__started_at", "-session", "-last")
+    )
+    offers = list(dict.fromkeys((digest, currency) for digest, currency, *_when in used))
+    rows, merged = (
+        Terms.objects.in_bulk([digest for digest, _ in offers]),
+        Ledger.load().merged_games,
+    )
+    recent: list[dict[str, Any]] = []
+    games = set()
+    for digest, currency in offers:
+        terms = rows[digest].record
+        if usual_key(terms) not in merged and (
+            len(recent) < _TERMS_HELD or terms.game_key not in games
+        ):
+            recent.append({"terms": terms.to_json(), "currency": currency})
+            games.add(terms.game_key)
+    return recent

@@ -5,7 +5,6 @@ Only reading and storing hold the database. Playing out and comparing are done i
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from django.db import transaction
 from django.utils.translation import gettext
@@ -229,8 +228,9 @@ def _in_currency_of(ledger: Night, night: Night) -> Night:
     used = [ledger.settings["opening_terms"], *(record.terms for record in ledger.rounds)]
 
     def restaked(terms: TermsRecord) -> TermsRecord:
-        of_game = [one for one in used if one.game_key == terms.game_key]
-        return replace(terms, stake=(of_game or used)[-1].stake)
+        staked = [one for one in used if one.stake] or used
+        of_game = [one for one in staked if one.game_key == terms.game_key]
+        return game_of(terms).at_stake(terms, (of_game or staked)[-1].stake)
 
     return night.with_terms(restaked).with_settings(currency=ledger.currency)
 

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
 from django.utils import timezone
-from pydantic import AwareDatetime, BaseModel, Field, model_validator
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, model_validator
 
 from scoring.base import limits
 from scoring.base.names import read_text
@@ -21,7 +21,7 @@ from scoring.core.writes import Write
 from scoring.games.make_ten.hand_entry import Hand
 from scoring.games.registry import game_of
 from scoring.models import Player
-from scoring.models.records import IncidentRecord, RoundRecord, TermsRecord
+from scoring.models.records import IncidentRecord, Move, RoundRecord, TermsRecord
 from scoring.play.services import seating, sessions, steps
 from scoring.play.services.edits import Step
 from scoring.play.services.open_round import OpenRound
@@ -41,6 +41,14 @@ Text = Annotated[str, Field(max_length=limits.NAME_LENGTH, pattern=_NO_CONTROLS)
 #: What a command calls a player: their uid or, from a released page, their name.
 Handle = Text
 Whole = Annotated[int, Field(strict=True, ge=-(2**53), le=2**53)]
+Score = (
+    Whole
+    | Annotated[
+        float,
+        Field(strict=True, ge=-limits.SCORE, le=limits.SCORE),
+        AfterValidator(lambda points: int(points) if points.is_integer() else points),
+    ]
+)
 Count = Annotated[int, Field(strict=True, ge=0, le=_MOST_FACTS)]
 Moment = Annotated[
     AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), le=datetime(9000, 1, 1, tzinfo=UTC))
@@ -52,7 +60,7 @@ Who = Callable[[str], Player]
 class Terms(BaseModel):
     game: Text
     name: Text = ""
-    rules: Annotated[dict[Text, bool | Whole | Text | OneForEachPlayer[Whole]], at_most(50)] = {}
+    rules: Annotated[dict[Text, bool | Score | Text | OneForEachPlayer[Score]], at_most(50)] = {}
     stake: Whole = 0
 
     @property
@@ -85,6 +93,20 @@ class ShownIncident(BaseModel):
     voided: bool = False
 
 
+class ShownMove(BaseModel, extra="allow"):
+    """A `Move`. Its game checks its further fields."""
+
+    kind: Text
+    players: OneForEachPlayer[Handle] = []
+    __pydantic_extra__: dict[Text, bool | Whole | Text]
+
+    def by(self, who: Who) -> Move:
+        return Move.from_json(self.model_dump(), lambda handle: who(handle).pk)
+
+
+ShownMoves = Annotated[Items[ShownMove], at_most(limits.MOVES_IN_ROUND)]
+
+
 class Table(BaseModel):
     """What the screen showed when a command was made."""
 
@@ -96,6 +118,7 @@ class Table(BaseModel):
     #: What had happened in the round. A released page does not say.
     wins: Annotated[Items[ShownWin], at_most(_MOST_FACTS)] | None = None
     incidents: Annotated[Items[ShownIncident], at_most(_MOST_FACTS)] = []
+    moves: ShownMoves = []
     #: The name that the device has for each uid.
     names: Annotated[Items[tuple[Handle, Text]], at_most(_MOST_NAMED)] = []
     #: From a released page: the ledger's id for each name that it knew one for.
@@ -108,7 +131,11 @@ class Table(BaseModel):
     @property
     def handles(self) -> list[str]:
         facts: list[ShownWin | ShownIncident] = [*(self.wins or ()), *self.incidents]
-        return [*self.seats, *filter(None, [self.dealer]), *(fact.player for fact in facts)]
+        named = [
+            *(fact.player for fact in facts),
+            *(one for move in self.moves for one in move.players),
+        ]
+        return [*self.seats, *filter(None, [self.dealer]), *named]
 
     def round(self, who: Who) -> RoundRecord:
         dealer = who(self.dealer) if self.dealer else None
@@ -120,7 +147,8 @@ class Table(BaseModel):
             IncidentRecord(one.kind, who(one.player).pk, one.points, one.after, one.voided)
             for one in self.incidents
         )
-        return replace(dealt, wins=tuple(wins), incidents=tuple(incidents))
+        moves = tuple(move.by(who) for move in self.moves)
+        return replace(dealt, wins=tuple(wins), incidents=tuple(incidents), moves=moves)
 
 
 class Command(BaseModel):
@@ -237,8 +265,8 @@ class RanOut(RoundCommand):
 
 class Scores(RoundCommand):
     kind: Literal["scores"]
-    scores: OneForEachPlayer[tuple[Handle, Whole]]
-    payouts: OneForEachPlayer[Whole] = []
+    scores: OneForEachPlayer[tuple[Handle, Score]]
+    payouts: OneForEachPlayer[Score] = []
 
     @property
     def handles(self) -> list[str]:
@@ -249,9 +277,36 @@ class Scores(RoundCommand):
         return steps.scores_step(current, scores, self.payouts)
 
 
-class SelfDrawn(ByPlayer, TableCommand):
-    kind: Literal["self_drawn"]
+class WithMoves(BaseModel):
+    moves: Annotated[ShownMoves, Field(min_length=1)]
+
+    @property
+    def handles(self) -> list[str]:
+        return list(dict.fromkeys(one for move in self.moves for one in move.players))
+
+
+class Moves(WithMoves, RoundCommand):
+    kind: Literal["moves"]
+
+    def step(self, current: OpenRound, who: Who) -> Step:
+        return steps.moves_step(current, [move.by(who) for move in self.moves])
+
+
+class Amendment(TableCommand):
+    """It changes the round that it names, which may be over."""
+
     round: Annotated[int, Field(strict=True, ge=1, le=limits.ROUNDS_IN_SESSION + 1)]
+
+
+class Amend(WithMoves, Amendment):
+    kind: Literal["amend"]
+
+    def step(self, current: OpenRound, who: Who) -> Step:
+        return steps.amend_step(current, self.round, [move.by(who) for move in self.moves])
+
+
+class SelfDrawn(ByPlayer, Amendment):
+    kind: Literal["self_drawn"]
     on: bool
 
     def step(self, current: OpenRound, who: Who) -> Step:
@@ -308,6 +363,8 @@ AnyCommand = Annotated[
     | Incident
     | RanOut
     | Scores
+    | Moves
+    | Amend
     | SelfDrawn
     | Seats
     | ChangeTerms

@@ -8,8 +8,7 @@ from django.utils.translation import gettext as _
 
 from scoring.core.formatting.names import listed
 from scoring.core.formatting.numbers import money
-from scoring.games.make_ten.hand_entry import hand_entry, hand_entry_in_words
-from scoring.games.registry import game_of
+from scoring.games.registry import GAMES, game_of
 from scoring.games.terms import terms_in_words
 from scoring.models import Change, Player
 from scoring.models.records import SessionPart, TermsRecord
@@ -49,7 +48,11 @@ def entry_of(change: Change, edit: Edit | None, handles: Mapping[int, str]) -> E
     match change.kind, record:
         case Kind.WIN, record if record:
             win = record.wins[-1]
-            return entry | hand_entry(win) | {"player": handles[win.player_id]}
+            # Whether its cards were entered does not tell one hand from another.
+            hand = {
+                key: vars(win)[key] for key in vars(win).keys() - {"player_id", "cards", "voided"}
+            }
+            return entry | hand | {"player": handles[win.player_id]}
         case Kind.SELF_DRAWN, record if record:
             [win] = set(record.wins) - set(edit.before.rounds[0].wins)
             return entry | {"player": handles[win.player_id], "on": win.self_drawn}
@@ -59,6 +62,9 @@ def entry_of(change: Change, edit: Edit | None, handles: Mapping[int, str]) -> E
         case Kind.SCORES, record if record:
             scores = zip(record.seats, record.entered, strict=True)
             return entry | {"scores": [[handles[seat], points] for seat, points in scores]}
+        case Kind.MOVES | Kind.AMEND, record if record:
+            added = record.moves[len(edit.before.rounds[0].moves) :]
+            return entry | {"moves": [move.to_json(handles.get) for move in added]}
         case Kind.SEATS, record if seats := (record and record.seats) or after.settings.get(
             "next_seats"
         ):
@@ -83,17 +89,9 @@ def entry_in_words(entry: Entry, terms: TermsRecord, currency: str, name_of: Nam
 
 def _what(entry: Entry, terms: TermsRecord, currency: str, name_of: NameOf) -> str:
     match entry:
-        case {"kind": "win", "player": player}:
-            values = {"player": player, "hand": hand_entry_in_words(entry)}
-            return _("%(player)s, %(hand)s") % values
-        case {"kind": "self_drawn", "on": True}:
-            return _("%(player)s’s win marked self-drawn") % entry
-        case {"kind": "self_drawn"}:
-            return _("%(player)s’s win marked not self-drawn") % entry
-        case {"kind": "penalty"}:
-            return _("%(player)s · penalty, %(points)s to each") % entry
-        case {"kind": "left", "player": player}:
-            return f"{player} · {_('Left the round')}"
+        case {"kind": "moves" | "amend", "moves": moves}:
+            named = (move | {"players": list(map(name_of, move["players"]))} for move in moves)
+            return "; ".join(_move_in_words(move, terms, currency) for move in named)
         case {"kind": "scores", "scores": scores}:
             written = partial(game_of(terms).points_in_words, terms, currency=currency)
             return listed(f"{name_of(player)} {written(points)}" for player, points in scores)
@@ -104,10 +102,20 @@ def _what(entry: Entry, terms: TermsRecord, currency: str, name_of: NameOf) -> s
         case {"kind": "pay", "amount": amount}:
             paid = entry | {"amount": money(amount, currency) if currency else amount}
             return _("%(payer)s paid %(payee)s %(amount)s") % paid
+    for game in GAMES.values():
+        if words := game.entry_in_words(entry):
+            return words
     return {
-        "ran_out": _("Cards ran out"),
         "end": _("Night ended"),
         "undo": _("Undo"),
         "redo": _("Redo"),
         "unpay": _("A payment taken back"),
     }[entry["kind"]]
+
+
+def _move_in_words(move: Entry, terms: TermsRecord, currency: str) -> str:
+    """A move that is refused is put into words too, and may not be one of the game's at all."""
+    try:
+        return game_of(terms).move_in_words(move, currency)
+    except (KeyError, TypeError, ValueError):
+        return str(move["kind"])

@@ -16,6 +16,7 @@ from scoring.core.bundles import bundle
 from scoring.core.formatting.language import current_locale
 from scoring.core.formatting.numbers import money
 from scoring.core.parsing.currencies import currencies_in_use, decimals, known_currencies
+from scoring.games import ready_made
 from scoring.games.forms import RulesForm
 from scoring.games.interface import Game
 from scoring.games.registry import GAMES
@@ -57,15 +58,21 @@ def _data_in(language: str) -> dict[str, Any]:
     games = [
         {
             "key": game.key,
+            "kind": game.kind,
             "label": game.label(),
-            "templates": game.templates,
+            "game": game,
             "rules_form": partial(_usual_rules_form, game),
             "data": game.device_data(),
             "data_id": f"data-{game.key}",
         }
         for game in GAMES.values()
     ]
-    return {"games": games, "money_formats": _money_formats(), "date_formats": _date_formats()}
+    return {
+        "games": games,
+        "ready_made": ready_made.for_device(),
+        "money_formats": _money_formats(),
+        "date_formats": _date_formats(),
+    }
 
 
 def _usual_rules_form(game: Game) -> RulesForm:

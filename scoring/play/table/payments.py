@@ -133,7 +133,9 @@ def _matches(command: Pay, session: Session, payer: Player, payee: Player) -> li
     if not (free := _free_payments(command, session, payer)):
         return []
     last_seen = command.table.last_entry
-    to_payee = [one for one in free if one.movement.payee == payee]
+    # Cash for chips is a fact of its round, and is compared there.
+    chips = [one for one in free if one.movement.entry.purpose]
+    to_payee = [one for one in free if one.movement.payee == payee and one not in chips]
     found = [one for one in to_payee if one.movement.entry_id > last_seen]
     for one in found:
         is_exact = one.free == one.movement.amount == command.amount
@@ -149,9 +151,9 @@ def _matches(command: Pay, session: Session, payer: Player, payee: Player) -> li
     if not _could_have_seen(command, session) or (overpays() and _kept_its_play(command, session)):
         found += [one for one in reversed(to_payee) if one.movement.entry_id <= last_seen]
     if overpays():
-        # The ledger's plan may have sent the same money to someone else.
+        # The same money may have gone to someone else, or have been handed over with a cash-out.
         unseen = (one for one in free if one.movement.entry_id > last_seen)
-        found += [one for one in unseen if one.movement.payee != payee]
+        found += [one for one in unseen if one not in to_payee]
     return sorted(found, key=lambda one: (one.movement.payee != payee, one.free != command.amount))
 
 

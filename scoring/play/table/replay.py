@@ -13,7 +13,7 @@ from scoring.play.services.sessions import first_round
 from scoring.play.services.undo import with_wins_as_they_are
 
 from .cast import Cast
-from .commands import Command, RoundCommand, SelfDrawn, Start, TableCommand, UndoOrRedo
+from .commands import Amendment, Command, RoundCommand, Start, TableCommand, UndoOrRedo
 from .lineage import Step
 from .night import Night
 
@@ -69,12 +69,12 @@ class Replay:
         elif isinstance(command, TableCommand):
             if self._is_adrift and (isinstance(command, RoundCommand) or self.night.has_ended):
                 self._lay(command.table.round(who), command)
-            if isinstance(command, SelfDrawn) and command.round in self._laid:
+            if isinstance(command, Amendment) and command.round in self._laid:
                 command = command.model_copy(update={"round": self._laid[command.round]})
             current = self.night.open_round(self.players(set(self.night.settings["roster"])))
             edit = self.edits[command.key] = command.step(current, who).edit
             self._apply(edit)
-            if isinstance(command, RoundCommand | SelfDrawn):
+            if isinstance(command, RoundCommand | Amendment):
                 self.numbers[command.key] = edit.before.first
 
     def _undo_or_redo(self, command: UndoOrRedo) -> None:

@@ -14,6 +14,7 @@ from django.urls import reverse
 from scoring.core.change_log import describe
 from scoring.core.formatting.looks import own_colour
 from scoring.core.http.etags import session_etag
+from scoring.core.parsing.json_fields import without_empty
 from scoring.core.rounds import read_round, read_rounds
 from scoring.games.registry import GAMES
 from scoring.models import Change, Session
@@ -157,7 +158,7 @@ def _history(session: Session, first: int, handles: Handles) -> list[Json]:
 
 def _tally(stored: Mapping[str, Any], handles: Handles) -> Json:
     tally = Tally.from_json(stored)
-    game = GAMES.get(tally.last_game)
+    game = GAMES.get(tally.last_game.partition(":")[0])
     return {
         "totals": [
             {
@@ -165,6 +166,7 @@ def _tally(stored: Mapping[str, Any], handles: Handles) -> Json:
                 "game": key,
                 "points": total.points,
                 "money": total.money,
+                **without_empty(best=total.best, matches=total.statistics.get("matches")),
             }
             for (key, player_id), total in tally.totals.items()
         ],
@@ -186,6 +188,7 @@ def round_for_device(record: RoundRecord, handles: Handles) -> Json:
         "incidents": [fact(vars(incident)) for incident in record.incidents],
         "entered": record.entered,
         "voided": record.voided,
+        **without_empty(moves=[move.to_json(handles.get) for move in record.moves]),
     }
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from scoring.base.messages import Message
 from scoring.core.formatting.language import translated
 from scoring.core.formatting.names import listed
-from scoring.core.formatting.numbers import signed, signed_money
+from scoring.core.formatting.numbers import score, signed_money
 from scoring.games.registry import game_of
 from scoring.games.rounds import score_rounds
 from scoring.games.terms import game_name, terms_in_words
@@ -185,7 +185,8 @@ def about_chair(chair: Chair) -> Question:
 def totals_in_words(night: Night, players: Players) -> Mapping[int, str]:
     """By player id. Refuses a night that cannot be scored."""
     tally = Tally()
-    for _scored in score_rounds(night.rounds, players, tally, open_number=night.open_number):
+    in_order = {pk: players[pk] for pk in night.settings["roster"]}
+    for _scored in score_rounds(night.rounds, in_order, tally, open_number=night.open_number):
         pass
     if night.settings["voided"]:
         return {}
@@ -195,5 +196,7 @@ def totals_in_words(night: Night, players: Players) -> Mapping[int, str]:
     is_mixed = len({game for game, _pk in tally.totals}) > 1
     written: dict[int, list[str]] = {}
     for (game, pk), total in tally.totals.items():
-        written.setdefault(pk, []).append(f"{games[game]} " * is_mixed + signed(total.points))
+        written.setdefault(pk, []).append(
+            f"{games[game]} " * is_mixed + score(total.points, total.best)
+        )
     return {pk: " · ".join(figures) for pk, figures in written.items()}

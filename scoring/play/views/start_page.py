@@ -15,6 +15,7 @@ from scoring.core.formatting.language import translated
 from scoring.core.http.live import SEEN
 from scoring.core.parsing.amounts import read_amount
 from scoring.core.parsing.currencies import read_currency
+from scoring.games.registry import DEFAULT_TERMS, KINDS, USUAL_KIND
 from scoring.models import Session
 from scoring.money.selectors.balances import outstanding
 from scoring.play.forms.terms import StakeForm
@@ -42,7 +43,12 @@ def start_page(request: HttpRequest, screen: str = "", session_id: int = 0) -> H
         "opens": opens,
         "is_new_circle": bool(screen) and "started" in request.GET,
         "stake_form": StakeForm(),
-        "limits": {"stake": limits.STAKE, "name_length": limits.NAME_LENGTH},
+        "limits": {
+            "stake": limits.STAKE,
+            "name_length": limits.NAME_LENGTH,
+            "usual_terms": DEFAULT_TERMS.to_json(),
+            "named_game": KINDS[USUAL_KIND].key,
+        },
         # A token would tie the cached page to a cookie. Scripts fetch one.
         "csrf_token": "",
     }

@@ -72,7 +72,7 @@ def picture(request: HttpRequest) -> HttpResponse:
 
 def _season(request: HttpRequest, period: Period, ledger: Ledger) -> Season | None:
     game, by = request.GET.get("game", ""), request.GET.get("by", "")
-    return season_of(period, game=game, by=by, riel_per_dollar=ledger.riel_per_dollar)
+    return season_of(period, game=game, by=by, ledger=ledger)
 
 
 def _summary(season: Season, ledger: Ledger) -> str:

@@ -15,6 +15,7 @@ from scoring.core.http.live import live
 from scoring.core.http.lookups import player_or_404
 from scoring.models import Ledger
 from scoring.stats.career import career_of
+from scoring.stats.measures import MATCHES, Measure
 from scoring.stats.unpaid import unpaid_of
 
 
@@ -22,7 +23,7 @@ from scoring.stats.unpaid import unpaid_of
 def page(request: HttpRequest, player_id: int) -> HttpResponse:
     player, ledger = player_or_404(player_id), Ledger.load()
     game = request.GET.get("game", "")
-    career = career_of(player, game=game, riel_per_dollar=ledger.riel_per_dollar)
+    career = career_of(player, game=game, ledger=ledger)
     won = career.money if career else {}
     unpaid = unpaid_of(player)
     owed = {currency: one.balance for currency, one in unpaid.items()}
@@ -41,7 +42,7 @@ def page(request: HttpRequest, player_id: int) -> HttpResponse:
         ends = (_("Start"), day(career.over_time[-1][0], ledger.zone))
         context |= {
             "chart": line_chart([series], ends, write=career.measure.on_an_axis),
-            "chart_title": _("Money over time") if career.measure.worth else _("Points over time"),
+            "chart_title": _chart_title(career.measure),
             "chart_figures": [(at, written(total)) for at, total in career.over_time],
             "total": written(career.total),
         }
@@ -52,3 +53,9 @@ def _season_url(request: HttpRequest) -> str:
     """Season's links bring its choices along, so that Back finds it as it was left."""
     choices = request.GET.get("season")
     return "" if choices is None else f"{reverse('leaderboard')}?{choices}"
+
+
+def _chart_title(measure: Measure) -> str:
+    if measure.key == MATCHES:
+        return measure.label
+    return _("Money over time") if measure.worth else _("Points over time")

@@ -1,5 +1,4 @@
-// For the start page. The first game is the usual one.
+// For the start page.
 import "../js/app.js";
-import "../games/make_ten/pad.js";
-import "../games/score_pad/pad.js";
+import "../built/every-pad.js";
 import "../table/main.js";

@@ -24,6 +24,13 @@ interface Incident {
   voided: boolean;
 }
 
+/** A fact of a kind that its game declares. */
+interface Move {
+  kind: string;
+  players: string[];
+  [field: string]: any;
+}
+
 interface Round {
   terms: Terms;
   seats: string[];
@@ -31,6 +38,7 @@ interface Round {
   wins: Win[];
   incidents: Incident[];
   entered: number[];
+  moves?: Move[];
   voided: boolean;
 }
 
@@ -92,6 +100,9 @@ interface Total {
   game: string;
   points: number;
   money: number;
+  /** Only in a game whose points count up: which total is best, and the matches won. */
+  best?: string;
+  matches?: number;
 }
 
 interface Tally {
@@ -135,8 +146,13 @@ interface Night extends Settings {
 
 interface RoundScore {
   points: Map<string, number>;
+  /** Left out where it is the points at the stake. */
+  money?: Map<string, number>;
   winners: string[];
+  matchWinners?: string[];
   isOver: boolean;
+  /** The sentence that says why the night cannot end on it. */
+  lacking?: string;
   memory: any;
 }
 
@@ -145,17 +161,27 @@ interface ScoredRound<Score = RoundScore> {
   round: Round;
   /** Null for a voided round. */
   score: Score | null;
+  money: Map<string, number>;
   before: Tally;
   after: Tally;
 }
 
 interface Scorer<Score extends RoundScore = RoundScore> {
   mostSeats: number;
-  score(round: Round, memory: any): Score;
+  /** The `roster` says who gets a unit of money that is left over. */
+  score(round: Round, memory: any, roster: string[]): Score;
+  isInMoney?(terms: Terms): boolean;
+  atStake?(terms: Terms, stake: number): Terms;
+  best?(terms: Terms): string;
+  cash?(round: Round): { payer: string; payee: string; amount: number }[];
+  /** A round lasts so long that a change of seats is meant for it, even once it has begun. */
+  isOneSitting?: boolean;
+  /** The kinds of `Move` that it takes. */
+  shapes?: string[];
   /** Only in a game with a dealer. `previous` is that game's last round. */
   nextDealer?(terms: Terms, previous: Round, seats: string[]): string;
-  /** The round after each kind of entry that this game takes. */
-  moves: Record<string, (round: Round, entry: Entry) => Round>;
+  /** The round after each other kind of entry that it takes. */
+  entries?: Record<string, (round: Round, entry: Entry) => Round>;
 }
 
 type Values = Record<string, any>;
@@ -177,9 +203,20 @@ interface GameScreens {
   /** The rules in a few words, to tell recent terms apart. */
   summary(terms: Terms): string;
   centre(board: Board): Values;
-  seat(board: Board, player: string): { isOut?: boolean; tags: Values[] };
+  /** Only where it is not so much a point. */
+  stakeInWords?(terms: Terms, currency: string): string;
+  /** With a `total`, that and `beneath` take the place of the night's figures. */
+  seat(board: Board, player: string): SeatValues;
   /** Undo's label, a sentence, and what it did to each total, for this game's kinds of entry. */
   describe(entry: Entry, board: Board): Description | undefined;
+}
+
+interface SeatValues {
+  isOut?: boolean;
+  tags?: Values[];
+  total?: string;
+  tone?: string;
+  beneath?: string;
 }
 
 interface Description {
@@ -198,10 +235,17 @@ interface GamePad {
   rulesQuery?(terms: Terms): string;
   /** The most points that one win can bring, under the rules that the form shows. */
   bestHand?(form: HTMLFormElement): number;
+  /** Whether it has taken over "End and settle", as there is something to finish first. */
+  interruptsEnd?(board: Board): boolean;
   /** Whether its scores can be amounts of money. */
   takesMoney?: boolean;
-  writeTerms(form: HTMLFormElement, terms: Terms | undefined, recent: Terms[]): void;
-  readTerms(form: HTMLFormElement, recent: Terms[]): Omit<Terms, "game" | "stake">;
+  needsCurrency?: boolean;
+  /** What the form's amount is, if not the stake; and the ending of the sentences about it. */
+  amountOf?(terms: Terms): number;
+  amountIsFor?(form: HTMLFormElement): string;
+  writeTerms?(form: HTMLFormElement, terms: Terms | undefined): void;
+  /** `chosen` has the game, its name, and the form's amount as its stake. */
+  readTerms(form: HTMLFormElement, chosen: Offer): Terms;
 }
 
 interface Offer {

@@ -167,11 +167,11 @@ gamePads.set(GAME, {
     }
     showChanges(form);
   },
-  readTerms(form) {
+  readTerms(form, { terms }) {
     const unusual = Object.entries(readRules(form).rules).filter(
       ([key, value]) => value !== data.usual_rules[key],
     );
-    return { name: "", rules: Object.fromEntries(unusual) };
+    return { ...terms, name: "", rules: Object.fromEntries(unusual) };
   },
   bestHand(form) {
     const terms = { game: GAME, name: "", stake: 0, rules: readRules(form).rules };

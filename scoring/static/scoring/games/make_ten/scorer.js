@@ -118,7 +118,7 @@ export const makeScorer = (data) => ({
     const inLine = [due, ...playersAfter(rulesOf(data, terms), previous.seats, due)];
     return inLine.find((player) => seats.includes(player)) ?? seats[0];
   },
-  moves: {
+  entries: {
     win(round, { player, red = null, self_drawn = false, opening = "" }) {
       const win = { player, red, self_drawn, opening, voided: false };
       return { ...round, wins: [...round.wins, win] };

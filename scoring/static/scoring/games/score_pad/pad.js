@@ -1,45 +1,50 @@
-// What a scorekeeper does on the score pad: entering a round, and naming the game.
-import { dialog } from "../../js/dialog.js";
-import { changed, read, write } from "../../table/device/storage.js";
-import { byId, fill, say } from "../../table/drawing/fill.js";
+// What a scorekeeper does on the score pad.
+import { read, write } from "../../table/device/storage.js";
+import { stakeInWords } from "../../table/drawing/board.js";
+import { say } from "../../table/drawing/fill.js";
 import * as format from "../../table/drawing/format.js";
 import { lookOf } from "../../table/drawing/looks.js";
 import { same } from "../../table/night/edits.js";
-import { keyOf, tidy } from "../../table/night/names.js";
-import { gameOf, Refusal, sum } from "../../table/night/scoring.js";
+import { sum } from "../../table/night/points.js";
+import { gameOf, isInMoney, scorerOf } from "../../table/night/scoring.js";
+import { mostScore } from "../../table/night/typed-scores.js";
 import { on } from "../../table/screens/actions.js";
 import { chairValues } from "../../table/screens/bench.js";
 import { enterOnce } from "../../table/screens/entering.js";
+import { recentOffers, usualKey } from "../../table/screens/game-list.js";
+import { useKeypad } from "../../table/screens/keypad.js";
 import { openPad } from "../../table/screens/pads.js";
-import { fieldOf, gamePads, recentOffers } from "../../table/screens/terms-form.js";
-import { mostPoints } from "./scorer.js";
+import { fieldOf, gamePads } from "../../table/screens/terms-form.js";
 import { data, GAME } from "./screens.js";
-import { evenPayouts, Sheet } from "./sheet.js";
+import { evenPayouts, restOf, Sheet } from "./sheet.js";
 
-/** @type {{ sheet: Sheet, way: import("./sheet.js").Way, open: ScoredRound }} */
+/** @typedef {import("./sheet.js").Way} Way */
+
+/** @type {{ sheet: Sheet, way: Way, open: ScoredRound }} */
 let pad;
 
-/**
- * What this game last paid by place to so many players.
- * @param {Terms} terms @param {number} count
- */
-function payoutsFor(terms, count) {
-  const known = [terms, ...recentOffers().map((offer) => offer.terms)];
-  const found = known.find(
-    ({ name, rules }) => name === terms.name && rules.payouts?.length === count,
-  );
-  return found?.rules.payouts ?? evenPayouts(count);
-}
+/** The currency of its scores, or "" for points. @param {Offer} offer */
+const unitOf = ({ terms, currency }) => (isInMoney(terms) ? currency : "");
+
+/** Each set that this game has paid by place in the same unit, the latest first. @param {Offer} offer */
+const knownPayouts = (offer) =>
+  [offer, ...recentOffers()]
+    .filter((one) => usualKey(one.terms) === usualKey(offer.terms) && unitOf(one) === unitOf(offer))
+    .flatMap(({ terms }) => (terms.rules.payouts ? [terms.rules.payouts] : []));
+
+const columnNow = () => (pad.way === "order" ? undefined : pad.sheet.columns[pad.way]);
 
 /** @param {Night} night */
 function rowsOf(night) {
   const { sheet, way, open } = pad;
   const { terms, seats } = open.round;
-  const column = way === "amounts" || way === "payouts" ? sheet.columns[way] : null;
-  return sheet.points(way).map((points, row) => {
-    const isRest = column?.rest === row;
-    const inMoney = points && night.currency && !format.isInMoney(terms);
-    const blank = column?.typed[row] === "-" ? "−" : "";
+  const column = way === "winner" ? undefined : columnNow();
+  const written = (/** @type {number} */ score) => format.score(score, terms, night.currency);
+  return sheet.scores(way).map((score, row) => {
+    const isRest = column && restOf(column) === row;
+    const worth = (score ?? 0) * terms.stake;
+    const showsWorth = worth && !isInMoney(terms) && Number.isInteger(worth);
+    const chosen = way === "winner" ? sheet.winners : sheet.places;
     return {
       row,
       name:
@@ -47,18 +52,12 @@ function rowsOf(night) {
           ? say("place", { number: row + 1 })
           : format.shortName(seats[row], 20, seats),
       colour: way !== "payouts" && lookOf(seats[row], night).colour,
-      place: way === "order" && sheet.places.indexOf(row) + 1,
-      figure: points === null ? blank : format.score(points, terms, night.currency),
-      tone: isRest ? "muted" : format.tone(points ?? 0),
-      note: isRest
-        ? say("the-rest")
-        : inMoney && format.signedMoney(points * terms.stake, night.currency),
+      place: way === "order" && sheet.places.indexOf(seats[row]) + 1,
+      figure: column && !isRest ? column.shown(row, written) : score === null ? "" : written(score),
+      tone: isRest ? "muted" : format.tone(score ?? 0),
+      note: isRest ? say("the-rest") : showsWorth && format.signedMoney(worth, night.currency),
       look: isRest ? "rest" : "",
-      isChosen: column
-        ? column.at === row
-        : way === "winner"
-          ? sheet.winner === row
-          : sheet.places.includes(row),
+      isChosen: column ? column.at === row : chosen.includes(seats[row]),
     };
   });
 }
@@ -66,9 +65,11 @@ function rowsOf(night) {
 /** @param {Night} night */
 function verdict(night) {
   const { sheet, way, open } = pad;
-  const points = sheet.points(way);
-  const off = sum(points.map(Number));
-  if (points.includes(null))
+  const scores = sheet.scores(way);
+  const off = sum(scores.map(Number));
+  if (columnNow()?.isUnreadable)
+    return { verdict: say("unreadable"), verdictTone: "errors", isUnfinished: true };
+  if (scores.includes(null))
     return { verdict: say(`enter-${way}`), verdictTone: "muted", isUnfinished: true };
   if (!off) return { verdict: `✓ ${say("adds-up")}`, verdictTone: "gain", isUnfinished: false };
   const amount = format.score(off, open.round.terms, night.currency);
@@ -79,124 +80,102 @@ function verdict(night) {
 function padValues(night) {
   const { sheet, way, open } = pad;
   const { terms, seats } = open.round;
-  const payers = seats.map((player, row) => ({
-    row,
-    name: format.shortName(player, 10, seats),
-    isPayer: sheet.payer === row,
-  }));
+  const written = (/** @type {number} */ score) => format.score(score, terms, night.currency);
   return {
-    game: terms.name,
+    game: format.gameName(terms),
     round: open.number,
-    stake: format.stakeInWords(terms, night.currency),
+    stake: stakeInWords(terms, night.currency),
     isOrder: way === "order",
     isWinner: way === "winner",
     isAmounts: way === "amounts",
     isPayouts: way === "payouts",
     density: seats.length > 5 ? "dense" : "",
     rows: rowsOf(night),
-    payouts: sheet.payouts.map((points, place) => ({
+    payouts: sheet.payouts.map((score, place) => ({
       place: place + 1,
-      figure: format.score(points, terms, night.currency),
-      tone: format.tone(points),
+      figure: written(score),
+      tone: format.tone(score),
     })),
-    payers: payers.filter(({ row }) => row !== sheet.winner),
-    isFromEach: sheet.payer < 0,
-    digits: [7, 8, 9, 4, 5, 6, 1, 2, 3].map((digit) => ({ digit })),
+    payers: sheet.payers.map((payer) => ({
+      payer,
+      name: format.shortName(payer, 10, seats),
+      times: sheet.timesOf(payer),
+      isChanged: sheet.timesOf(payer) !== 1,
+    })),
+    ...columnNow()?.keys,
     ...verdict(night),
   };
 }
 
-/** @param {string} key */
-function press(key) {
-  const { sheet, way } = pad;
-  if (way !== "order" && !(way === "winner" && key === "sign")) sheet.columns[way].press(key);
+/** A game in money has no payouts until the table has set them. @param {Way} way */
+function goTo(way) {
+  pad.way = way === "order" && !pad.sheet.payouts.length ? "payouts" : way;
 }
 
 function record() {
   const { sheet, way, open } = pad;
   const { terms, seats } = open.round;
-  const points = sheet.points(way).map(Number);
+  const scores = sheet.scores(way).map(Number);
   if (way === "payouts") {
-    sheet.payouts = points;
-    pad.way = "order";
-    return;
+    sheet.payouts = scores;
+    return goTo("order");
   }
   write(`way:${terms.name}`, way);
   enterOnce({
     // They stay with the terms, which is how the game remembers them on every device.
     payouts: way === "order" ? sheet.payouts : undefined,
     kind: "scores",
-    scores: seats.map((player, row) => [player, points[row]]),
+    scores: seats.map((player, row) => [player, scores[row]]),
   });
 }
 
-document.addEventListener("keydown", ({ key }) => {
-  const pressed = { "-": "sign", Backspace: "back" }[key];
-  if (!pressed || !dialog.querySelector(".keypad")) return;
-  press(pressed);
-  changed();
-});
-
 /** @param {Board} board @param {string} player Whose seat was tapped. */
-function startSheet({ open, terms }, player) {
+function startSheet({ night: { currency }, open, terms }, player) {
   if (!open) return;
   const { seats } = open.round;
-  const payouts = payoutsFor(terms, seats.length);
-  pad = {
-    sheet: new Sheet(seats.length, seats.indexOf(player), payouts, mostPoints(data, terms)),
-    open,
-    way: read(`way:${terms.name}`) ?? (format.isInMoney(terms) ? "amounts" : "order"),
-  };
+  const unit = { currency: unitOf({ terms, currency }), most: mostScore(data, terms) };
+  const known = knownPayouts({ terms, currency }).find(({ length }) => length === seats.length);
+  const payouts = known ?? (unit.currency ? [] : evenPayouts(seats.length));
+  const usualWay = unit.currency ? "amounts" : format.readyMade(terms.name)?.way || "order";
+  pad = { sheet: new Sheet(seats, player, payouts, unit), open, way: "amounts" };
+  goTo(read(`way:${terms.name}`) ?? usualWay);
 }
 
 /** What is typed is kept only while it is for the same people, in the same unit. @param {Board} board */
-const meaningOf = ({ night, open, terms }) => ({
-  seats: open?.round.seats,
+const meaningOf = ({ night: { currency }, open, terms }) => ({
+  players: [...(open?.round.seats ?? [])].sort(),
   game: gameOf(terms),
-  unit: format.isInMoney(terms) && night.currency,
+  unit: unitOf({ terms, currency }),
 });
 
 gamePads.set(GAME, {
   takesMoney: true,
   open(board, player) {
     startSheet(board, player);
+    useKeypad(columnNow);
     /** @param {Board} now */
     const values = (now) => ({ ...padValues(now.night), player, ...chairValues(now, player) });
     openPad("score-pad", values, (now, was) => {
       if (now.terms.game !== GAME || !now.open?.round.seats.includes(player)) return false;
-      if (same(meaningOf(now), meaningOf(was))) pad.open = now.open;
-      else startSheet(now, player);
+      if (!same(meaningOf(now), meaningOf(was))) startSheet(now, player);
+      pad.open = now.open;
+      pad.sheet.reseat(now.open.round.seats);
       return true;
     });
   },
-  writeTerms(form, terms, recent) {
-    fieldOf(form, "game_name").value = terms?.name ?? "";
-    const used = recent.filter(({ game }) => game === GAME).map(({ name }) => name);
-    const names = [...new Set([...used, ...data.suggested_names])]
-      .slice(0, 8)
-      .map((name) => ({ name }));
-    byId("game-names").replaceChildren(fill("game-name-buttons", { names }));
-  },
-  readTerms(form, recent) {
-    const name = tidy(fieldOf(form, "game_name").value);
-    if (!keyOf(name) || keyOf(name) === "make-ten")
-      throw new Refusal("needs-game-name", { field: "game_name" });
-    const known = recent.find((terms) => keyOf(terms.name) === keyOf(name));
-    return { name: known?.name ?? name, rules: known?.rules ?? {} };
+  readTerms(form, { terms: chosen, currency }) {
+    const terms =
+      currency && fieldOf(form, "in_money").checked
+        ? { ...chosen, rules: { in_money: true } }
+        : (scorerOf(chosen).atStake?.(chosen, chosen.stake) ?? chosen);
+    const [payouts] = knownPayouts({ terms, currency });
+    return payouts ? { ...terms, rules: { ...terms.rules, payouts } } : terms;
   },
 });
 
 on({
-  "game-name"({ name }, button) {
-    fieldOf(button.form, "game_name").value = name;
-  },
-  way({ way }) {
-    pad.way = /** @type {import("./sheet.js").Way} */ (way);
-  },
+  way: ({ way }) => goTo(/** @type {Way} */ (way)),
   row: ({ row }) => pad.sheet.tap(pad.way, Number(row)),
-  payer({ row }) {
-    pad.sheet.payer = Number(row);
-  },
-  press: ({ key }) => press(key),
+  payer: ({ payer }) => pad.sheet.tapPayer(payer),
   "record-scores": record,
 });

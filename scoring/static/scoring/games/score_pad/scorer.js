@@ -1,33 +1,38 @@
-// A round of any other game is the points that the table enters, which add up to zero.
-import { Refusal, sum } from "../../table/night/scoring.js";
+// A round is the points or the money that the table enters, which add up to zero.
+import { sum } from "../../table/night/points.js";
+import { Refusal } from "../../table/night/scoring.js";
+import { scoresIn, withScores } from "../../table/night/typed-scores.js";
 
-/** @param {any} data @param {Terms} terms */
-export const mostPoints = (data, { stake }) => Math.floor(data.most_score / (stake || 1));
+/** Terms that do not say are from when a stake of one smallest unit stood for money. @param {Terms} terms */
+const isInMoney = ({ rules, stake }) => rules.in_money ?? stake === 1;
 
 /** @param {any} data @returns {Scorer} */
 export const makeScorer = (data) => ({
   mostSeats: data.most_seats,
-  score({ seats, entered }) {
+  isInMoney,
+  atStake(terms, stake) {
+    const { in_money: _, ...rules } = terms.rules;
+    return { ...terms, stake, rules: stake === 1 ? { ...rules, in_money: false } : rules };
+  },
+  score(round) {
+    const { seats, entered, terms } = round;
     const best = Math.max(...entered);
     return {
-      points: new Map(seats.map((player, place) => [player, entered[place] ?? 0])),
+      points: scoresIn(terms.rules.in_money ? { ...round, entered: [] } : round),
+      ...(terms.rules.in_money && { money: scoresIn(round) }),
       winners: seats.filter((_, place) => best > 0 && entered[place] === best),
       isOver: entered.length > 0,
       memory: {},
     };
   },
-  moves: {
-    scores(round, { scores, payouts }) {
-      /** @type {Map<string, number>} */
-      const points = new Map(scores);
-      const entered = round.seats.map((player) => points.get(player) ?? Number.NaN);
-      if (points.size !== entered.length || sum(entered) !== 0) throw new Refusal("other-seats");
-      if (entered.some((one) => Math.abs(one) > mostPoints(data, round.terms)))
-        throw new Refusal("too-large");
+  entries: {
+    scores(round, entry) {
+      const [scored, { terms }, { payouts }] = [withScores(data, round, entry), round, entry];
+      const isWhole = !isInMoney(terms) || scored.entered.every(Number.isInteger);
+      if (sum(scored.entered) !== 0 || !isWhole) throw new Refusal("other-seats");
       return {
-        ...round,
-        entered,
-        terms: payouts ? { ...round.terms, rules: { payouts } } : round.terms,
+        ...scored,
+        terms: payouts ? { ...terms, rules: { ...terms.rules, payouts } } : terms,
       };
     },
   },

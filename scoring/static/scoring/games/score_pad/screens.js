@@ -1,7 +1,7 @@
 // What the table says about a round on the score pad.
 import { gameScreens } from "../../table/drawing/board.js";
 import { pageData, say } from "../../table/drawing/fill.js";
-import { score, shorten, shortName } from "../../table/drawing/format.js";
+import { gameName, score, shortName } from "../../table/drawing/format.js";
 import { scorers } from "../../table/night/scoring.js";
 import { makeScorer } from "./scorer.js";
 
@@ -12,10 +12,11 @@ const MOST_SCORES_SAID = 5;
 
 scorers.set(GAME, makeScorer(data));
 gameScreens.set(GAME, {
-  title: ({ name }) => shorten(name, 24),
+  title: gameName,
   summary: () => "",
   centre: () => ({ prompt: say("tap-winner") }),
-  seat: () => ({ tags: [] }),
+  seat: () => ({}),
+  // For every game of typed scores.
   describe({ kind, round = 0, scores }, { night, rounds, terms }) {
     if (kind !== "scores") return undefined;
     const played = rounds[round - night.first]?.round.terms ?? terms;

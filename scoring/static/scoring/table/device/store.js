@@ -122,7 +122,14 @@ export function enqueue(uid, entry) {
  */
 export function tableOf(night, after) {
   const round = night?.rounds.at(-1);
-  const { seats = [], dealer = null, terms = night?.opening_terms, wins, incidents } = round ?? {};
+  const {
+    seats = [],
+    dealer = null,
+    terms = night?.opening_terms,
+    wins,
+    incidents,
+    moves,
+  } = round ?? {};
   const others = after?.besides.map(([player]) => player) ?? [];
   const present = new Set([...(night?.roster ?? []), ...(after?.roster ?? []), ...others]);
   const names = [...present].filter((player) => directory.has(player));
@@ -132,6 +139,7 @@ export function tableOf(night, after) {
   const { name, currency, last_entry, last_entry_at } = night ?? {};
   return {
     ...{ name, currency, last_entry, last_entry_at, seats, dealer, terms, wins, incidents, ids },
+    moves,
     names: names.map((player) => [player, directory.get(player)]),
   };
 }

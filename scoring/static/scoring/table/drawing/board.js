@@ -1,6 +1,6 @@
 // The felt, the bench and the latest rounds: the same for a scorekeeper, a watcher and a TV.
 import { nameOf } from "../night/names.js";
-import { gameOf, isTouched, moneyOf, pointsOf } from "../night/scoring.js";
+import { bestOf, gameOf, isInMoney, isTouched, moneyOf, pointsOf } from "../night/scoring.js";
 import { chartOf } from "./chart.js";
 import { byId, fill, morph, say } from "./fill.js";
 import * as format from "./format.js";
@@ -21,19 +21,25 @@ const TOTAL_SIZES = [
 export const gameScreens = new Map();
 
 /** @param {Terms} terms */
-const screensOf = (terms) => /** @type {GameScreens} */ (gameScreens.get(terms.game));
+export const screensOf = (terms) => /** @type {GameScreens} */ (gameScreens.get(terms.game));
 
 /** Such as "Make ten · Classic · 500 ៛ a point". @param {Terms} terms @param {string} currency */
 export function termsInWords(terms, currency, { inFull = false } = {}) {
   const screens = screensOf(terms);
   const parts = [screens.title(terms), inFull && screens.summary(terms)];
-  return [...parts, format.stakeInWords(terms, currency)].filter(Boolean).join(" · ");
+  return [...parts, stakeInWords(terms, currency)].filter(Boolean).join(" · ");
 }
+
+/** @param {Terms} terms @param {string} currency */
+export const stakeInWords = (terms, currency) =>
+  (currency && screensOf(terms).stakeInWords?.(terms, currency)) ||
+  format.stakeInWords(terms, currency);
 
 /** Whether a table would call them the same. @param {Terms} one @param {Terms} other */
 export function areAlike(one, other) {
-  const [these, those] = [one, other].map((terms) => termsInWords(terms, "", { inFull: true }));
-  return one.stake === other.stake && one.name === other.name && these === those;
+  // Any currency tells their amounts apart.
+  const [these, those] = [one, other].map((terms) => termsInWords(terms, "USD", { inFull: true }));
+  return one.game === other.game && one.name === other.name && these === those;
 }
 
 /** @param {Board} board */
@@ -45,15 +51,16 @@ export const seatsOf = ({ rounds }) => rounds.at(-1)?.round.seats ?? [];
  */
 export function figuresOf({ night, terms, tally }, { prefersMoney = false } = {}) {
   const isMixed = tally.totals.some(({ game }) => game !== gameOf(terms));
-  const inMoney = Boolean(night.currency) && (prefersMoney || isMixed || format.isInMoney(terms));
+  const inMoney = Boolean(night.currency) && (prefersMoney || isMixed || isInMoney(terms));
   /** @param {Total[]} totals @param {string} player */
   const of = (totals, player) =>
     inMoney ? moneyOf(totals, player) : pointsOf(totals, player, gameOf(terms));
   /** @param {string} player */
   const written = (player) => {
     const figure = of(tally.totals, player);
-    const total = inMoney ? format.signedMoney(figure, night.currency) : format.signed(figure);
-    return { total, tone: format.tone(figure), ...lookOf(player, night) };
+    const best = inMoney ? "" : bestOf(terms);
+    const total = inMoney ? format.signedMoney(figure, night.currency) : format.plain(figure, best);
+    return { total, tone: best ? "" : format.tone(figure), ...lookOf(player, night) };
   };
   return { inMoney, of, written };
 }
@@ -86,12 +93,19 @@ function seats(board, changes) {
   const figures = figuresOf(board);
   const players = seatsOf(board);
   return players.map((player, place) => {
-    const { isOut = false, tags = [] } = open ? screensOf(terms).seat(board, player) : {};
-    const written = figures.written(player);
+    const {
+      isOut,
+      tags = [],
+      ...own
+    } = open ? screensOf(terms).seat(board, player) : /** @type {SeatValues} */ ({});
+    const written = { ...figures.written(player), ...own };
     const change = changes?.get(player) ?? 0;
     const points = pointsOf(tally.totals, player, gameOf(terms));
     const money = format.signedMoney(moneyOf(tally.totals, player), night.currency);
-    const inPoints = say("points", { count: Math.abs(points), points: format.signed(points) });
+    const inPoints = say("points", {
+      count: Math.abs(points),
+      points: format.plain(points, bestOf(terms)),
+    });
     return {
       ...written,
       player,
@@ -100,10 +114,11 @@ function seats(board, changes) {
       name: format.shortName(player, 24, night.roster),
       nameSize: format.widthOf(nameOf(player)) > LONG_NAME ? "long" : "",
       totalSize: TOTAL_SIZES.find(([most]) => written.total.length <= Number(most))?.[1],
-      change: change && !figures.inMoney ? format.signed(change) : "",
+      change: change && (own.total || !figures.inMoney) ? format.signed(change) : "",
       beneath:
-        (figures.inMoney ? !format.isInMoney(terms) && inPoints : night.currency && money) || "",
-      look: `${isOut ? "out" : "card"} ${change > 0 ? "won" : ""}`,
+        own.beneath ??
+        ((figures.inMoney ? !isInMoney(terms) && inPoints : night.currency && money) || ""),
+      look: `${isOut ? "out" : "card"} ${change > 0 && !bestOf(terms) ? "won" : ""}`,
       tags,
     };
   });
@@ -145,14 +160,15 @@ function recentRounds(board) {
   const { night } = board;
   const shown = playedRounds(board).slice(-RECENT_ROUNDS);
   const players = [...new Set([...seatsOf(board), ...shown.flatMap(({ round }) => round.seats)])];
-  const rows = shown.map(({ number, round, score }) => {
+  const rows = shown.map(({ number, round, score, money }) => {
     const earlier = board.rounds[number - night.first - 1]?.round.terms;
     const isNew = earlier && !areAlike(earlier, round.terms);
     const cells = players.map((player) => {
-      const points = score?.points.get(player);
+      const points = (isInMoney(round.terms) ? money : score?.points)?.get(player);
+      const tone = bestOf(round.terms) ? "" : format.tone(points ?? 0);
       return {
         figure: points === undefined ? "" : format.score(points, round.terms, night.currency),
-        look: `${format.tone(points ?? 0)} ${score?.winners.includes(player) ? "ringed" : ""}`,
+        look: `${tone} ${score?.winners.includes(player) ? "ringed" : ""}`,
       };
     });
     const terms = termsInWords(round.terms, night.currency);
@@ -213,7 +229,7 @@ export function boardValues(board, controls = {}) {
   return {
     name: format.nightName(night),
     terms: termsInWords(terms, night.currency),
-    felt: fill("felt", felt),
+    felt: fill("felt", { ...felt, showsPrompt: controls.isTappable && "prompt" in felt }),
     bench: benchOf(board),
     last: last?.sentence ?? (playedRounds(board).length ? "" : say("nothing-yet")),
     lastSize: last && format.widthOf(last.sentence) > LONG_SENTENCE ? "long" : "",

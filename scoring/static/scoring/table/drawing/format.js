@@ -1,5 +1,7 @@
 // Numbers, money, times and names as the screens write them. The patterns come from the server.
-import { nameOf } from "../night/names.js";
+
+import { keyOf, nameOf } from "../night/names.js";
+import { bestOf, isInMoney } from "../night/scoring.js";
 import { pageData, say } from "./fill.js";
 
 /**
@@ -43,12 +45,21 @@ export function money(amount, currency) {
 /** @param {number} amount @param {string} currency */
 export const signedMoney = (amount, currency) => sign(amount) + money(amount, currency);
 
-/** With a stake of one smallest unit, a named game's scores are money. @param {Terms} terms */
-export const isInMoney = (terms) => Boolean(terms.name) && terms.stake === 1;
+/** Points that only count up are no gain, and have no plus. @param {number} points @param {string} best */
+export const plain = (points, best) => (best ? signed(points).replace("+", "") : signed(points));
+
+/** @type {{ terms: Terms, label: string, keys: string[], way: string }[]} */
+export const READY_MADE = pageData("ready-made");
+
+/** The ready-made game that has this name in any language. @param {string} name */
+export const readyMade = (name) => READY_MADE.find(({ keys }) => keys.includes(keyOf(name)));
+
+/** Of a game that the table has named. @param {Terms} terms */
+export const gameName = ({ name }) => shorten(readyMade(name)?.label ?? name, 24);
 
 /** @param {number} points @param {Terms} terms @param {string} currency */
 export const score = (points, terms, currency) =>
-  isInMoney(terms) ? signedMoney(points, currency) : signed(points);
+  isInMoney(terms) ? signedMoney(points, currency) : plain(points, bestOf(terms));
 
 /** @param {Terms} terms @param {string} currency */
 export function stakeInWords(terms, currency) {

@@ -1,6 +1,6 @@
 // What each command does to a night. The services of scoring/play/ do the same, and they decide.
 import { commit, editOf, redo, same, undo } from "./edits.js";
-import { isTouched, Refusal, scoreRounds, scorerOf } from "./scoring.js";
+import { isTouched, movesOf, Refusal, scoreRounds, scorerOf } from "./scoring.js";
 import {
   blankRound,
   checkSeats,
@@ -12,6 +12,7 @@ import {
 
 const MOST_PLAYERS = 20;
 const MOST_ROUNDS = 5000;
+const MOST_MOVES = 1000;
 
 /** @param {Night} night */
 const lastNumber = (night) => night.first + night.rounds.length - 1;
@@ -37,9 +38,13 @@ function changeOpenRound(night, changed, settings = {}, { ends = false } = {}) {
 
 /** @param {Round} round @param {Entry} entry */
 function moved(round, entry) {
-  const makeMove = scorerOf(round.terms).moves[entry.kind];
-  if (!makeMove) throw new Refusal("other-game");
-  return makeMove(round, entry);
+  const { entries = {}, shapes = [] } = scorerOf(round.terms);
+  if (entries[entry.kind]) return entries[entry.kind](round, entry);
+  /** @type {Move[] | undefined} */
+  const moves = entry.moves;
+  if (!moves?.every(({ kind }) => shapes.includes(kind))) throw new Refusal("other-game");
+  if (movesOf(round).length + moves.length > MOST_MOVES) throw new Refusal("too-many-moves");
+  return { ...round, moves: [...movesOf(round), ...moves] };
 }
 
 /** One of the game's own entries. @param {Night} night @param {Entry} entry */
@@ -54,7 +59,7 @@ function move(night, entry) {
 }
 
 /** @param {Night} night @param {Entry} entry */
-function amendWin(night, entry) {
+function amend(night, entry) {
   openRound(night);
   const number = entry.round ?? 0;
   const round = night.rounds[number - night.first];
@@ -130,7 +135,9 @@ function underTerms(night, round, terms) {
  */
 function end(night) {
   const round = openRound(night);
-  const isBlank = !round.wins.length && !round.incidents.length;
+  const lacking = isTouched(round) && scoreRounds(night).at(-1)?.score?.lacking;
+  if (lacking) throw new Refusal(lacking);
+  const isBlank = !round.wins.length && !round.incidents.length && !movesOf(round).length;
   const kept = isBlank ? [] : [{ ...round, voided: !isTouched(round) }];
   return editOf(night, lastNumber(night), 1, kept, { ended: true });
 }
@@ -167,7 +174,7 @@ function start({ key, night, name, at, played_at, currency, terms, seats, bench,
 }
 
 /** @type {Record<string, (night: Night, entry: Entry) => Edit>} */
-const EDITS = { self_drawn: amendWin, seats: changeSeats, terms: changeTerms, end };
+const EDITS = { self_drawn: amend, amend, seats: changeSeats, terms: changeTerms, end };
 
 /** @param {Night | undefined} night @param {Command} command @returns {Night} */
 export function applyCommand(night, command) {

@@ -1,5 +1,5 @@
 // Every change to a night is an edit, so that one piece of code serves a tap, Undo and Redo.
-import { Refusal, scoreRounds } from "./scoring.js";
+import { Refusal, scoreRounds, scorerOf } from "./scoring.js";
 
 /** Whatever the order of their keys. @param {any} one @param {any} other @returns {boolean} */
 export function same(one, other) {
@@ -28,11 +28,27 @@ export function editOf(night, first, count, rounds, chosen = {}) {
   };
 }
 
+/**
+ * Cash that is handed over in a round is a payment too, and comes and goes with that round.
+ * @param {[string, number][]} besides @param {Round[]} rounds @param {number} sign
+ */
+function withCash(besides, rounds, sign) {
+  const balances = new Map(besides);
+  for (const round of rounds) {
+    for (const { payer, payee, amount } of scorerOf(round.terms).cash?.(round) ?? []) {
+      balances.set(payer, (balances.get(payer) ?? 0) + sign * amount);
+      balances.set(payee, (balances.get(payee) ?? 0) - sign * amount);
+    }
+  }
+  return [...balances].filter(([, amount]) => amount);
+}
+
 /** @param {Night} night @param {Edit} edit @returns {Night} */
 function applied(night, { first, before, after }) {
   const rounds = [...night.rounds];
   rounds.splice(first - night.first, before.rounds.length, ...after.rounds);
-  const edited = { ...night, ...after.settings, rounds };
+  const besides = withCash(withCash(night.besides, before.rounds, -1), after.rounds, 1);
+  const edited = { ...night, ...after.settings, rounds, besides };
   scoreRounds(edited); // Refuses a round that cannot be.
   return edited;
 }

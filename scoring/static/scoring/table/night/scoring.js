@@ -1,5 +1,7 @@
 // A night's totals, from the rounds that the device holds. Like all of night/, it touches no page.
+
 import { keyOf } from "./names.js";
+import { atStake, exact, sum } from "./points.js";
 
 /** Each game's scorer, by the game's key. @type {Map<string, Scorer<any>>} */
 export const scorers = new Map();
@@ -19,9 +21,19 @@ export const scorerOf = (terms) => /** @type {Scorer} */ (scorers.get(terms.game
 /** Points of different games are never added together. @param {Terms} terms */
 export const gameOf = (terms) => (terms.name ? `${terms.game}:${keyOf(terms.name)}` : terms.game);
 
+/** @param {Terms} terms */
+export const isInMoney = (terms) => scorerOf(terms).isInMoney?.(terms) ?? false;
+
+/** "highest" or "lowest" where points only count up, and else "". @param {Terms} terms */
+export const bestOf = (terms) => scorerOf(terms).best?.(terms) ?? "";
+
+/** @param {Round} round */
+export const movesOf = (round) => round.moves ?? [];
+
 /** @param {Round} round */
 export const isTouched = (round) =>
-  round.entered.length > 0 || [...round.wins, ...round.incidents].some((fact) => !fact.voided);
+  round.entered.length + movesOf(round).length > 0 ||
+  [...round.wins, ...round.incidents].some((fact) => !fact.voided);
 
 /** Rounds are never changed in place, so a tap scores only those that it replaced. */
 const scoredBefore = new WeakMap();
@@ -32,7 +44,7 @@ export function scoreRounds(night) {
   return night.rounds.map((round, offset) => {
     let scored = scoredBefore.get(round);
     if (scored?.before !== tally) {
-      scored = scoreRound(round, tally);
+      scored = scoreRound(round, tally, night.roster);
       scoredBefore.set(round, scored);
     }
     tally = scored.after;
@@ -40,19 +52,29 @@ export function scoreRounds(night) {
   });
 }
 
-/** @param {Round} round @param {Tally} before */
-function scoreRound(round, before) {
-  if (round.voided) return { round, score: null, before, after: before };
-  const game = gameOf(round.terms);
-  const score = scorerOf(round.terms).score(round, game === before.game ? before.memory : {});
+/** What a game remembers from its round just before. @param {Terms} terms @param {Tally} before */
+export const memoryFor = (terms, before) => (gameOf(terms) === before.game ? before.memory : {});
+
+/** @param {Round} round @param {Tally} before @param {string[]} roster */
+function scoreRound(round, before, roster) {
+  if (round.voided) return { round, score: null, money: new Map(), before, after: before };
+  const { terms } = round;
+  const [game, best] = [gameOf(terms), bestOf(terms)];
+  const score = scorerOf(terms).score(round, memoryFor(terms, before), roster);
+  const money = score.money ?? atStake(score.points, terms.stake, roster);
   const totals = before.totals.map((total) => ({ ...total }));
-  for (const [player, points] of score.points) {
-    const total = totals.find((one) => one.player === player && one.game === game);
-    const money = points * round.terms.stake;
-    if (total) Object.assign(total, { points: total.points + points, money: total.money + money });
-    else totals.push({ player, game, points, money });
+  for (const player of new Set([...round.seats, ...money.keys()])) {
+    let total = totals.find((one) => one.player === player && one.game === game);
+    if (!total) {
+      total = { player, game, points: 0, money: 0 };
+      totals.push(total);
+    }
+    total.points = exact(total.points + (score.points.get(player) ?? 0));
+    total.money += money.get(player) ?? 0;
+    if (best) total.best = best;
+    if (score.matchWinners?.includes(player)) total.matches = (total.matches ?? 0) + 1;
   }
-  return { round, score, before, after: { totals, game, memory: score.memory } };
+  return { round, score, money, before, after: { totals, game, memory: score.memory } };
 }
 
 /** @param {Night} night @returns {Board} */
@@ -68,9 +90,6 @@ export function boardOf(night) {
     lastStep: night.undo.at(-1),
   };
 }
-
-/** @param {number[]} numbers */
-export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 /** @param {Total[]} totals @param {string} player */
 export const moneyOf = (totals, player) =>

@@ -17,7 +17,8 @@ let picking = null;
  */
 export function seatingFor({ night, open }, when) {
   const { round, number } = /** @type {ScoredRound} */ (open);
-  if (!isForNextRound(night, when)) return { ...round, number, when: "this" };
+  const chosen = when ?? (scorerOf(round.terms).isOneSitting ? "this" : undefined);
+  if (!isForNextRound(night, chosen)) return { ...round, number, when: "this" };
   return {
     ...followingRound(night, round),
     dealer: night.next_dealer,

@@ -3,13 +3,14 @@ import { dialog } from "../../js/dialog.js";
 import { areAlike, termsInWords } from "../drawing/board.js";
 import { byId, say } from "../drawing/fill.js";
 import { same } from "../night/edits.js";
-import { scorerOf } from "../night/scoring.js";
+import { isInMoney, scorerOf } from "../night/scoring.js";
 import { on, showRefusal } from "./actions.js";
 import { seatingFor, withPlayer } from "./bench.js";
 import { tryToQueue } from "./entering.js";
+import { distinct, recentOffers } from "./game-list.js";
 import { currentBoard, openPad } from "./pads.js";
 import { drawPicker, pickedSeats, usePicker } from "./seat-picker.js";
-import { distinct, drawTermsFields, readTerms, recentOffers, writeTerms } from "./terms-form.js";
+import { drawTermsFields, readTerms, writeTerms } from "./terms-form.js";
 
 const OFFERS_SHOWN = 8;
 
@@ -77,13 +78,18 @@ function openSeats({ adding }) {
 }
 
 /** This night's terms first, then other nights'. @param {Board} board */
-function offers({ night, terms: { stake } }) {
-  const { currency } = night;
-  // A stake in another currency means nothing here, so such terms come with the present one.
-  const usable = recentOffers(night.uid).map((offer) => ({
-    currency,
-    terms: offer.currency === currency ? offer.terms : { ...offer.terms, stake },
-  }));
+function offers({ night, terms }) {
+  const { currency, next_terms } = night;
+  const own = [...(next_terms ? [next_terms] : []), terms].map((one) => ({ terms: one, currency }));
+  const known = [...own, ...recentOffers(night.uid)];
+  // An amount in another currency means nothing here, so such terms come with the latest stake.
+  const staked = known.find((one) => one.currency === currency && !isInMoney(one.terms));
+  const usable = known.flatMap((offer) => {
+    if (offer.currency === currency) return offer;
+    if (isInMoney(offer.terms) || (currency && !staked)) return [];
+    const [{ atStake }, stake] = [scorerOf(offer.terms), staked?.terms.stake ?? 0];
+    return { currency, terms: atStake?.(offer.terms, stake) ?? { ...offer.terms, stake } };
+  });
   return distinct(usable)
     .slice(0, OFFERS_SHOWN)
     .map(({ terms }) => terms);

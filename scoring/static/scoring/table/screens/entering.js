@@ -64,17 +64,23 @@ function askIfRepeated(entry, other, values) {
   );
 }
 
-/** For what two scorekeepers may both enter. @param {Entry} entry */
+/** For what two scorekeepers may both enter. Whether it was taken at once. @param {Entry} entry */
 export function enterOnce(entry) {
   const board = currentBoard();
   const other = [...board.night.undo].reverse().find((step) => {
     const telling = Object.keys(step.entry).filter((name) => !INCIDENTAL.includes(name));
-    const isAlike = telling.every((name) => same(step.entry[name] || 0, entry[name] || 0));
+    // A step can have moves before those that were tapped, such as a sitting's opening buy-ins.
+    const done =
+      step.entry.moves && entry.moves
+        ? { ...step.entry, moves: step.entry.moves.slice(-entry.moves.length) }
+        : step.entry;
+    const isAlike = telling.every((name) => same(done[name] || 0, entry[name] || 0));
     return isAlike && isFreshFromElsewhere(step);
   });
-  if (!other) return void enter(entry);
+  if (!other) return enter(entry);
   const [isWin, what] = [entry.kind === "win", describe(other, board).short];
   askIfRepeated(entry, other, { isEntry: true, isWin, isOther: !isWin, what });
+  return false;
 }
 
 /** For Undo and Redo, which two scorekeepers may both tap for one step. @param {Entry} entry */

@@ -2,10 +2,10 @@
 import { qrOf } from "../device/qrs.js";
 import { termsInWords } from "../drawing/board.js";
 import { say } from "../drawing/fill.js";
-import { dayAndClock, isInMoney, nightName, signed, signedMoney } from "../drawing/format.js";
+import { dayAndClock, nightName, plain, signedMoney } from "../drawing/format.js";
 import { lookOf } from "../drawing/looks.js";
 import { nameOf } from "../night/names.js";
-import { gameOf, isTouched } from "../night/scoring.js";
+import { gameOf, isInMoney, isTouched } from "../night/scoring.js";
 import { amountOf, notesOf, settlementOf } from "./settlement.js";
 
 /** @typedef {import("./settlement.js").Line} Line */
@@ -71,7 +71,7 @@ export const whoPays = ({ payer, payee }, sentence = "pays") =>
 export function postOf(board, withMoney) {
   const { night, terms } = board;
   const settlement = settlementOf(board);
-  const { results, isMixed } = settlement;
+  const { results, isMixed, best } = settlement;
   const currency = withMoney ? night.currency : "";
   const hasPoints = !night.currency || !(isMixed || isInMoney(terms));
   const isExplained =
@@ -81,7 +81,7 @@ export function postOf(board, withMoney) {
 
   const rows = results.map(({ player, points, won, owed }) => {
     const amounts = isExplained ? [won, owed - won, owed] : [won];
-    const written = hasPoints ? signed(points) : "";
+    const written = hasPoints ? plain(points, best) : "";
     const cells = currency ? amounts.map((amount) => signedMoney(amount, currency)) : [written];
     const name = nameOf(player);
     const working =
@@ -89,7 +89,13 @@ export function postOf(board, withMoney) {
         ? `(${explained[0]} ${cells[0]} · ${explained[1]} ${cells[1]}) → ${cells[2]}`
         : currency && (written ? `(${cells[0]})` : cells[0]);
     const text = [name, written, working].filter(Boolean).join(" ");
-    return { ...faceOf(player, night), name, cells, result: isExplained ? owed : won, text };
+    return {
+      ...faceOf(player, night),
+      name,
+      cells,
+      result: isExplained ? owed : best && !currency ? 0 : won,
+      text,
+    };
   });
 
   const unpaid = withMoney ? settlement.lines.filter(({ key }) => !key) : [];

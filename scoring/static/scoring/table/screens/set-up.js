@@ -1,4 +1,5 @@
 // Opening a table.
+
 import { inStorage } from "../../js/storage.js";
 import { changed, LEDGER } from "../device/storage.js";
 import { nightOf, randomHex } from "../device/store.js";
@@ -6,20 +7,19 @@ import { seatsOf, termsInWords } from "../drawing/board.js";
 import { byId, say } from "../drawing/fill.js";
 import * as format from "../drawing/format.js";
 import { directory, tidy } from "../night/names.js";
-import { boardOf, scorers } from "../night/scoring.js";
+import { boardOf, scorerOf, scorers } from "../night/scoring.js";
 import { on, showRefusal } from "./actions.js";
 import { tryToQueue } from "./entering.js";
+import { distinct, recentOffers, USUAL_TERMS } from "./game-list.js";
 import { pastNights } from "./home.js";
 import { goTo, hashOf, route } from "./routes.js";
 import { drawPicker, pickedSeats, usePicker } from "./seat-picker.js";
 import { statusValues } from "./status.js";
 import {
   askAboutMoney,
-  distinct,
   drawTermsFields,
   fieldOf,
   readTerms,
-  recentOffers,
   refuseField,
   writeTerms,
 } from "./terms-form.js";
@@ -32,7 +32,7 @@ const setUpForm = () => /** @type {HTMLFormElement | null} */ (byId("set-up"));
 
 function chosenScorer() {
   const form = setUpForm();
-  return (form && scorers.get(fieldOf(form, "game").value)) || [...scorers.values()][0];
+  return (form && scorers.get(fieldOf(form, "game").value)) || scorerOf(USUAL_TERMS);
 }
 
 /** @type {import("./seat-picker.js").Picker} */
@@ -93,7 +93,13 @@ window.addEventListener("pagehide", () => {
   const form = setUpForm();
   const fields = form && inputsOf(form).map(({ value, checked }) => ({ value, checked }));
   const draft = JSON.stringify(
-    fields && { players: picker.players, dealer: picker.dealer, names: [...directory], fields },
+    fields && {
+      players: picker.players,
+      dealer: picker.dealer,
+      names: [...directory],
+      fields,
+      isFor: fieldOf(form, "stake").dataset.isFor,
+    },
   );
   inStorage(() => sessionStorage.setItem(DRAFT, draft));
 });
@@ -113,6 +119,7 @@ function restoreDraft(form) {
   for (const [uid, name] of draft.names ?? []) if (!directory.has(uid)) directory.set(uid, name);
   Object.assign(picker, { players: draft.players, dealer: draft.dealer });
   for (const [place, input] of inputs.entries()) Object.assign(input, draft.fields[place]);
+  fieldOf(form, "stake").dataset.isFor = draft.isFor ?? "point";
   fieldOf(form, "stake").dispatchEvent(new Event("input", { bubbles: true }));
 }
 

@@ -3,7 +3,7 @@ import { holdTaps } from "../../js/dialog.js";
 import { qrOf } from "../device/qrs.js";
 import { nightOf, queue } from "../device/store.js";
 import { link, syncNow } from "../device/sync.js";
-import { nightName, signed, signedMoney, tone, widthOf } from "../drawing/format.js";
+import { nightName, plain, signedMoney, tone, widthOf } from "../drawing/format.js";
 import { lookOf } from "../drawing/looks.js";
 import { nameOf } from "../night/names.js";
 import { on, openDialog } from "./actions.js";
@@ -60,8 +60,10 @@ export function drawSettle() {
     ...lookOf(player, night),
     player: nameOf(player),
     // Riel run to many digits, so their sign is left to the transfers.
-    figure: night.currency ? signedMoney(won, night.currency).replace(/\s?៛/, "") : signed(won),
-    tone: tone(won),
+    figure: night.currency
+      ? signedMoney(won, night.currency).replace(/\s?៛/, "")
+      : plain(won, settlement.best),
+    tone: settlement.best && !night.currency ? "" : tone(won),
   }));
   const needsRoom = results.some(
     ({ player, figure }) => figure.length > FIGURE_ROOM || widthOf(player) > NAME_ROOM,

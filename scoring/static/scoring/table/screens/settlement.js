@@ -2,6 +2,7 @@
 import { paymentsIn, queue } from "../device/store.js";
 import { say } from "../drawing/fill.js";
 import { money } from "../drawing/format.js";
+import { hundredths } from "../night/points.js";
 import { gameOf, moneyOf, pointsOf } from "../night/scoring.js";
 import { settle } from "../night/transfers.js";
 
@@ -12,9 +13,9 @@ import { settle } from "../night/transfers.js";
  */
 /**
  * In money, or else in points. `owed` is what is left of `won` after payments and costs.
- * @typedef {{ player: string, points: number, won: number, owed: number }} Result
+ * @typedef {{ player: string, points: number, matches: number, won: number, owed: number }} Result
  */
-/** @typedef {{ results: Result[], lines: Line[], isMixed: boolean }} Settlement */
+/** @typedef {{ results: Result[], lines: Line[], isMixed: boolean, best: string }} Settlement */
 
 /** The payments that this page has shown, by key. @type {Map<string, Command>} */
 const marked = new Map();
@@ -78,26 +79,33 @@ export function settlementOf({ night, tally: { totals }, terms }) {
   const game = isMixed || !totals.length ? gameOf(terms) : totals[0].game;
   const played = [...new Set([...night.roster, ...besides.keys()])].map((player) => {
     const points = pointsOf(totals, player, game);
-    return { player, points, won: night.currency ? moneyOf(totals, player) : points };
+    const matches = totals.find((one) => one.player === player && one.game === game)?.matches ?? 0;
+    return { player, points, matches, won: night.currency ? moneyOf(totals, player) : points };
   });
   // Points of different games are never added together, so nobody pays for them.
-  const counts = !night.voided && (night.currency || !isMixed);
+  const best = (!isMixed && totals[0]?.best) || "";
+  const counts = !night.voided && (night.currency || !(isMixed || best));
+  const inUnits = night.currency ? Number : hundredths;
   /** @type {Balances} */
   const balances = played.map(({ player, won }) => [
     player,
-    (counts ? won : 0) + (besides.get(player) ?? 0),
+    (counts ? inUnits(won) : 0) + (besides.get(player) ?? 0),
   ]);
   const unsent = paymentsIn(queue(night.uid));
   const owed = new Map(after(balances, unsent));
   const results = played
     .map((one) => ({ ...one, owed: owed.get(one.player) ?? 0 }))
-    .sort((one, other) => other.won - one.won);
-  return { results, lines: linesOf(night.uid, balances, unsent), isMixed };
+    .sort((one, other) =>
+      best && !night.currency
+        ? other.matches - one.matches || (other.won - one.won) * (best === "lowest" ? -1 : 1)
+        : other.won - one.won,
+    );
+  return { results, lines: linesOf(night.uid, balances, unsent), isMixed, best };
 }
 
-/** @param {Line} line @param {Night} night */
+/** With no currency, a line is in hundredths of a point. @param {Line} line @param {Night} night */
 export const amountOf = ({ amount }, { currency }) =>
-  currency ? money(amount, currency) : say("points", { count: amount, points: amount });
+  currency ? money(amount, currency) : say("points", { count: amount / 100, points: amount / 100 });
 
 /** What the transfers alone do not say. @param {Night} night @param {Settlement} settlement */
 export function notesOf(night, { lines }) {

@@ -44,6 +44,8 @@ async function step(kind) {
   stepOnce({ kind, target: top.key, on_server: true });
 }
 
+export const endNight = () => enter({ kind: "end" }) && settleUp();
+
 on({
   seat({ place }) {
     const board = currentBoard();
@@ -52,7 +54,10 @@ on({
   },
   undo: () => step("undo"),
   redo: () => step("redo"),
-  end: () => enter({ kind: "end" }) && settleUp(),
+  end() {
+    const board = currentBoard();
+    if (!padOf(board.terms).interruptsEnd?.(board)) endNight();
+  },
   more() {
     const { night, terms } = currentBoard();
     const values = { hasStake: night.currency, rulesQuery: padOf(terms).rulesQuery?.(terms) };

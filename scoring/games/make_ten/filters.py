@@ -2,9 +2,10 @@
 
 from django import template
 
-from scoring.games.make_ten import cards
-from scoring.games.make_ten.rules_query import write_rules_query
 from scoring.rules import pair_up
+
+from . import cards
+from .rules_query import write_rules_query
 
 register = template.Library()
 

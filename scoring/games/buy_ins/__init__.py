@@ -1,0 +1,1 @@
+"""Poker and other games that are played with chips."""

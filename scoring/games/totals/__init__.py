@@ -1,0 +1,1 @@
+"""Games in which everyone adds up their own points, such as Hearts."""
