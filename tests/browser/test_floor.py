@@ -15,7 +15,7 @@ def test_only_an_old_browser_is_told_that_it_is_too_old_and_with_no_script(open_
     expect(page.locator("#too-old")).to_be_hidden()
 
     page = open_page(java_script_enabled=False)
-    page.route("**/built/page*.css*", without_has)
+    page.route("**/built/*.css", without_has)
     page.goto("/")
     expect(page.locator("#too-old")).to_be_in_viewport(ratio=1)
     expect(page.locator("#too-old")).to_contain_text("This browser is too old.")

@@ -52,7 +52,7 @@ def test_after_back_an_echo_and_a_verdict_follow_their_fields(open_page):
     page = open_page()
     page.goto(f"/sessions/{six_red().pk}/correct/")
     page.locator("#id_stake").fill("2k")
-    expect(page.locator("#stake-said")).to_contain_text("2,000")
+    expect(page.locator(".echo")).to_contain_text("2,000")
     page.evaluate(RESET_AS_IN_WEBKIT)
     expect(page.locator(".echo")).to_contain_text("= 500")
 
@@ -70,7 +70,7 @@ def test_after_back_set_up_still_has_the_stake_that_it_echoes(open_page):
     page.locator("#id_stake").fill("2000")
     page.evaluate(RESET_AS_IN_WEBKIT.replace("main form", "#set-up"))
     expect(page.locator("#id_stake")).to_have_value("2000")
-    expect(page.locator(".echo")).to_contain_text("2,000")
+    expect(page.locator("#stake-said")).to_contain_text("2,000")
     expect(page.locator("#switches")).not_to_have_attribute("open", "")
 
 
