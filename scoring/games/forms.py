@@ -1,6 +1,8 @@
 """What the forms of every game have in common."""
 
 from collections.abc import Sequence
+from copy import copy
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -56,6 +58,19 @@ class RoundForm(CompositeForm):
 
     def corrected(self) -> RoundRecord:
         raise NotImplementedError
+
+    def moved_to(self, record: RoundRecord) -> "RoundForm":
+        """The form for `record` instead, with what was changed in this one."""
+        form_for = partial(type(self), record=record, players=self.players, currency=self.currency)
+        changed = {form.add_prefix(name) for form in self._forms() for name in form.changed_data}
+        data = copy(self.data)
+        for field in (field for form in form_for()._forms() for field in form):
+            if field.html_name not in changed:
+                data[field.html_name] = "" if field.initial is None else str(field.initial)  # type: ignore[index]
+        return form_for(data)
+
+    def _forms(self) -> list[Form]:
+        return [self, *(form for part in self.parts() for form in getattr(part, "forms", [part]))]
 
 
 def player_field(label: Any, players: Sequence[Player], *, required: bool) -> ChoiceField:

@@ -18,7 +18,8 @@ def new_round(
 ) -> RoundRecord:
     """`table` is the round in whose seats everyone is sitting now.
 
-    A game with a dealer goes on from its own last round, whatever was played in between.
+    The deal goes on from the game's own last round, whatever was played in between. A change of
+    game names its `seats`. A released page's does not, and gets those that its screen showed.
     """
     game = game_of(terms)
     if not game.has_dealer:

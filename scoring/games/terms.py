@@ -9,7 +9,7 @@ from scoring.core.formatting.numbers import money, signed
 from scoring.core.rounds import terms_used
 from scoring.core.standings import PlayerTotal
 from scoring.models import Session, Terms
-from scoring.models.records import TermsRecord
+from scoring.models.records import RoundRecord, TermsRecord
 
 from .registry import game_of
 
@@ -20,6 +20,11 @@ def game_name(terms: TermsRecord) -> str:
 
 def rules_in_words(terms: TermsRecord) -> list[tuple[str, str]]:
     return game_of(terms).rules_in_words(terms)
+
+
+def essential_terms(terms: TermsRecord) -> TermsRecord:
+    """Equal for terms that differ only in how rounds are entered, such as by their payouts."""
+    return game_of(terms).essentials(RoundRecord(terms, ())).terms
 
 
 def known_games() -> dict[str, TermsRecord]:

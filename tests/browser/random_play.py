@@ -50,6 +50,11 @@ def random_entry(chance, night, players, kinds=KINDS):
         "seats": {"seats": seats, "dealer": chance.choice([None, seats[0]]), "when": when},
         "terms": {"terms": random_terms(chance), "when": when},
     }.get(kind, {})
+    # Some come from a released page.
+    if kind in ("seats", "terms") and chance.random() < 0.8:
+        fields["keeps_rest"] = True
+    if kind == "terms" and "keeps_rest" in fields and chance.random() < 0.3:
+        fields["seats"] = [one for one in seats if one in night["roster"]]
     if kind == "scores" and chance.random() < 0.3:
         fields["payouts"] = [-sum(points), *points]
     return kind, {"round": number, **fields}

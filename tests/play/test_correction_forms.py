@@ -9,7 +9,7 @@ from scoring.core.players import players_named
 from scoring.core.rounds import read_rounds
 from scoring.core.writes import Write
 from scoring.exchange.verify import verify
-from scoring.play.services import seating, undo
+from scoring.play.services import seating, steps, undo
 from scoring.players import services as players
 from scoring.rules import read_cards
 from tests.factories import (
@@ -278,3 +278,74 @@ def test_names_that_begin_alike_for_longer_than_a_list_shows_lead_with_what_diff
         "欧阳建国叔叔",
         "欧阳建国婶婶",
     ]
+
+
+def night_with_a_swap():
+    """Kosal takes Vuthy's chair, and the stake doubles, after round 1."""
+    session = switch(win(start(play="single"), "Mei", 1), terms(stake=1000, play="single"))
+    seating.change_seats(write=Write(), session_id=session.pk, names=[*FOUR[:3], "Kosal"])
+    return end(win(session, "Mei", 1))
+
+
+def moved(form, **changes):
+    """As the page does when the round's number is changed."""
+    joiner = "&" if "?" in form.address else "?"
+    html = form.client.post(f"{form.address}{joiner}moved=1", form._with(changes)).text
+    [fields] = forms_in(f'<form method="post" action="/">{html}</form>', "/")
+    kept = {name: form.fields[name] for name in ("version", "basis")}
+    form.fields = kept | fields.fields | {"number": changes["number"]}
+    return html.replace("\u00a0", " ")
+
+
+def test_a_forgotten_round_takes_the_seats_and_stake_of_its_place_and_keeps_its_win(client):
+    session = night_with_a_swap()
+    form = Page(client, "add-round", session.pk)
+    assert "500 ៛ a point" in moved(form, number=2, winner_0=player("Dara").pk, hand_0=2)
+    form.save()
+    owed = {"Dara": 1500, "Sophea": -2500, "Mei": 3500, "Vuthy": -1500, "Kosal": -1000}
+    assert balances(session.tab) == owed
+
+
+def test_a_forgotten_round_is_typed_in_the_unit_of_its_place(client):
+    session = switch(start(["Dara", "Mei"], currency="USD"), pad_terms(stake=25))
+    switch(scores(session, Dara=4, Mei=-4), pad_terms(stake=1))
+    form = Page(client, "add-round", end(scores(session, Dara=100, Mei=-100)).pk)
+    moved(form, number=1)
+    form.save(score_0=2, score_1=-2)
+    assert balances(session.tab) == {"Dara": 250, "Mei": -250}
+
+
+@pytest.mark.parametrize("query", ["", "?game=score-pad%3Atien+len"])
+def test_a_forgotten_round_is_not_saved_empty(client, query):
+    form, before = Page(client, "add-round", mixed_night().pk, query=query), every_row()
+    assert "Enter what happened in this round." in form.send().text
+    assert every_row() == before
+
+
+def test_saving_an_impossible_correction_gives_its_cause_and_says_that_it_was_not_saved(client):
+    form, twice = Page(client, "correct-round", night().pk, 1), {"seat_1": player("Dara").pk}
+    assert "not saved" not in form.html
+    form.preview(**twice)
+    html = form.send(**twice).text
+    assert "The correction was not saved.</b> Round 1: Dara cannot take two seats." in html
+
+
+def test_a_change_of_payouts_starts_no_block_and_outlasts_a_corrected_stake(client):
+    session = switch(win(start(["Dara", "Mei"]), "Mei", 1), pad_terms())
+    for points_won in (2, 3):
+        won = {player("Dara").pk: points_won, player("Mei").pk: -points_won}
+        payouts = list(won.values())
+        steps.record_scores(write=Write(), session_id=session.pk, scores=won, payouts=payouts)
+    html = client.get(reverse("session", args=[end(session).pk]), {"tab": "rounds"}).text
+    assert re.findall(r'id="(terms-\d|rules-\d)"', html) == [
+        *("terms-1", "terms-2", "rules-1", "rules-2")
+    ]
+    Page(client, "correct-terms", session.pk, 2).save(stake="1000")
+    assert balances(session.tab) == {"Dara": 4500, "Mei": -4500}
+    assert [one.terms.rules["payouts"] for one in read_rounds(session, 2)] == [[2, -2], [3, -3]]
+
+
+@pytest.mark.parametrize("day", ["14 March", "3/14", "03-14", "3月14日", ""])
+def test_a_date_with_no_year_is_refused(client, day):
+    form, before = Page(client, "correct-session", night().pk), every_row()
+    assert (outcome(form.send(day=day)), every_row()) == ("invalid", before)

@@ -80,11 +80,10 @@ def test_a_named_dealer_stays_until_the_deal_is_left_to_the_rules():
     assert seated(session)[1] == "Mei"
 
 
-def test_make_ten_goes_on_with_its_own_seats_and_dealer_after_another_game():
+def test_make_ten_goes_on_with_its_own_dealer_after_another_game():
     revised = terms("revised", play="single")
     session = switch(win(start(variant="revised", play="single"), "Mei", 3), pad_terms())
-    reseat(session, [*FOUR, "Bo", "Jo"])
-    scores(session, Dara=5, Sophea=-1, Mei=-1, Vuthy=-1, Bo=-1, Jo=-1)
+    scores(session, Dara=3, Sophea=-1, Mei=-1, Vuthy=-1)
     assert seated(switch(session, revised)) == (list(FOUR), "Mei")
     assert points(win(session, "Mei", 3))["Mei"] == 9 - 1 + 9
 

@@ -31,6 +31,10 @@ class AddedRoundForm(CompositeForm):
     def parts(self) -> list[Any]:
         return [self.round_form]
 
+    def clean(self) -> None:
+        if self.round_form.is_valid() and not self.round_form.corrected().has_begun:
+            self.add_error(None, _("Enter what happened in this round."))
+
 
 class RunForm(Form):
     """Rounds `first` to `last`, both included."""

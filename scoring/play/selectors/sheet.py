@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from scoring.core.rounds import read_rounds
 from scoring.core.standings import PlayerTotal, SessionTotals
 from scoring.games.rounds import ScoredRound, stored_rounds
+from scoring.games.terms import essential_terms
 from scoring.models import Player, Score, Session
 from scoring.models.totals import Tally
 
@@ -68,7 +69,9 @@ def sheet_rows(
             for player in everyone
             if (one := scores[round.record.pk or 0].get(player.pk))
         ]
-        starts_terms = not rows or rows[-1].round.record.terms != terms
+        starts_terms = not rows or essential_terms(rows[-1].round.record.terms) != essential_terms(
+            terms
+        )
         scores_in_money = round.game.scores_are_money(terms)
         rows.append(SheetRow(round, cells, everyone, starts_terms, scores_in_money, in_money))
     return rows

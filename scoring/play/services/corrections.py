@@ -13,7 +13,8 @@ from scoring.core.players import check_not_merged
 from scoring.core.rounds import read_rounds
 from scoring.core.writes import Write, idempotent
 from scoring.games.registry import game_of
-from scoring.games.seating import with_due_dealer
+from scoring.games.seating import new_round, with_due_dealer
+from scoring.games.terms import essential_terms
 from scoring.models import Change, Player, Session
 from scoring.models.records import RoundRecord, TermsRecord
 
@@ -56,6 +57,20 @@ def corrected_round(session: Session, number: int, corrected: RoundRecord) -> Co
     return Correction(Kind.CORRECT_ROUND, _edit(session, stored, rounds), details)
 
 
+def round_to_add(session: Session, number: int, terms: TermsRecord) -> RoundRecord:
+    """A blank round of the game of `terms`, as it would have been dealt as round `number`."""
+    stored = read_rounds(session)
+    earlier, later = stored[: number - 1], stored[number - 1 :]
+    terms = _terms_between(earlier, later, terms)
+    beside = sorted(
+        [*earlier[-1:], *later[:1]], key=lambda one: one.terms.game_key != terms.game_key
+    )
+    most = game_of(terms).max_seats
+    fitting = (one.seats for one in [*beside, *reversed(earlier), *later] if len(one.seats) <= most)
+    seats = next(fitting, tuple(session.roster[:most]))
+    return new_round(terms, RoundRecord(terms, seats, seats[0]), reversed(earlier))
+
+
 def added_round(session: Session, number: int, added: RoundRecord) -> Correction:
     """Put in a forgotten round as round `number`, under the terms that its game had by then.
 
@@ -67,8 +82,7 @@ def added_round(session: Session, number: int, added: RoundRecord) -> Correction
     check_round_limit(finished + 1)
     stored = read_rounds(session)
     earlier, later = stored[: number - 1], stored[number - 1 :]
-    nearest = (one.terms for one in [*reversed(earlier), *later])
-    terms = next((one for one in nearest if one.game_key == added.terms.game_key), added.terms)
+    terms = _terms_between(earlier, later, added.terms)
     if game_of(terms).scores_are_money(terms) != game_of(terms).scores_are_money(added.terms):
         terms = added.terms  # Its scores were typed in the other unit.
     rounds = [*earlier, replace(added, terms=terms), *later]
@@ -82,7 +96,7 @@ def corrected_terms(
     _check_run(session, first, last)
     stored = read_rounds(session)
     rounds = [
-        replace(record, terms=terms)
+        _with_terms(record, terms)
         if first <= number <= last and record.terms.game_key == game_key
         else record
         for number, record in enumerate(stored, 1)
@@ -124,6 +138,20 @@ def corrected_session(
     rounds = [replace(record, terms=change_terms(record.terms)) for record in stored]
     edit = _edit(session, stored, rounds, **settings)
     return Correction(Kind.CORRECT_SESSION, edit, {"voided": edit.after.settings.get("voided")})
+
+
+def _terms_between(
+    earlier: Sequence[RoundRecord], later: Sequence[RoundRecord], terms: TermsRecord
+) -> TermsRecord:
+    """Those that the game of `terms` had by then, or else its first."""
+    nearest = (one.terms for one in [*reversed(earlier), *later])
+    return next((one for one in nearest if one.game_key == terms.game_key), terms)
+
+
+def _with_terms(record: RoundRecord, terms: TermsRecord) -> RoundRecord:
+    """It keeps what only tells how it was entered, such as its payouts."""
+    kept = replace(terms, rules=record.terms.rules)
+    return replace(record, terms=kept if essential_terms(kept) == essential_terms(terms) else terms)
 
 
 def _check_run(session: Session, first: int, last: int) -> None:

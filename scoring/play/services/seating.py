@@ -10,6 +10,7 @@ from scoring.core.players import players_named
 from scoring.core.writes import Write, idempotent
 from scoring.games.registry import game_of
 from scoring.games.seating import new_round, with_due_dealer
+from scoring.games.waiting import carried_seats, carried_terms
 from scoring.models import Change, Player
 from scoring.models.records import RoundRecord, TermsRecord
 from scoring.money.services.entries import lock_running_tab_of
@@ -50,7 +51,10 @@ class Seating:
         return {"seats": list(names.values()), "dealer": names.get(dealt.dealer_id or 0, "")}
 
 
-def seats_step(current: OpenRound, seating: Seating, when: When) -> Step:
+def seats_step(
+    current: OpenRound, seating: Seating, when: When, *, keeps_rest: bool = True
+) -> Step:
+    """Without `keeps_rest`, as on a released page, a change for this round drops waiting seats."""
     session, record, waits = current.session, current.record, _waits(current, when)
     chosen = seating.dealt(_terms_for_seats(current, when))
     present = {player.pk: player for player in seating.present}
@@ -66,30 +70,38 @@ def seats_step(current: OpenRound, seating: Seating, when: When) -> Step:
     reseated = replace(record, seats=dealt.seats, dealer_id=dealt.dealer_id)
     ends = replace(current, players={**current.players, **present}).score(reseated).is_over
     settings = {"roster": roster, "next_seats": [], "next_dealer_id": None}
+    if keeps_rest:
+        settings |= _still_waiting(current, reseated)
     return current.replaced_by(reseated, Change.Kind.SEATS, details, ends=ends, **settings)
 
 
-def terms_step(current: OpenRound, terms: TermsRecord, when: When) -> Step:
-    """Another game, other house rules or another stake, from here on."""
-    session, record = current.session, current.record
-    details = {"terms": terms.to_json(), "currency": session.currency}
-    waiting: dict[str, Any] = {"next_terms": None}
-    if len(session.next_seats) > game_of(terms).max_seats:
-        waiting |= {"next_seats": [], "next_dealer_id": None}
-    if _waits(current, when):
-        waiting["next_terms"] = None if terms == record.terms else terms
-        edit = Edit.of(session, **waiting)
-        return Step(Change.Kind.TERMS, edit, {"round": current.number + 1, **details})
+def terms_step(
+    current: OpenRound, terms: TermsRecord, when: When, seats: Sequence[int] = ()
+) -> Step:
+    """Another game, other house rules or another stake, from here on.
 
-    if terms.game == record.terms.game:
-        changed = replace(record, terms=terms)
-        changed = with_due_dealer(record, changed, current.earlier(), current.earlier())
-    elif record.has_begun:
-        raise Refusal(_("This round has begun, so another game starts with the next."))
-    else:
-        changed = new_round(terms, record, current.earlier())
-    ends = current.score(changed).is_over
-    return current.replaced_by(changed, Change.Kind.TERMS, details, ends=ends, **waiting)
+    Whoever is sitting stays. If they are too many for the game, `seats` must say who plays.
+    """
+    session, record = current.session, current.record
+    if not set(seats) <= set(session.roster):
+        raise NotSeated(_("That player is not at this table."))
+    if _waits(current, when):
+        seats = seats or session.next_seats or record.seats
+        game_of(terms).check_seats([current.players[seat] for seat in seats])
+        return _terms_for_next(current, terms, _waiting(current, record, terms, seats))
+    changed = _under_terms(current, terms, seats or record.seats)
+    return _terms_for_this(current, changed, _still_waiting(current, changed))
+
+
+def released_terms_step(current: OpenRound, terms: TermsRecord, when: When) -> Step:
+    """As a released page showed it, since the taps that follow were made on that screen."""
+    waiting: dict[str, Any] = {"next_terms": None}
+    if len(current.session.next_seats) > game_of(terms).max_seats:
+        waiting |= {"next_seats": [], "next_dealer_id": None}
+    if not _waits(current, when):
+        return _terms_for_this(current, _under_terms(current, terms, ()), waiting)
+    waiting["next_terms"] = None if terms == current.record.terms else terms
+    return _terms_for_next(current, terms, waiting)
 
 
 @idempotent
@@ -129,6 +141,58 @@ def seating_by_name(
 def bring_back(players: Iterable[Player]) -> None:
     if archived := [player.pk for player in players if player.archived]:
         Player.objects.filter(pk__in=archived).update(archived=False)
+
+
+def _under_terms(current: OpenRound, terms: TermsRecord, seats: Sequence[int]) -> RoundRecord:
+    record = current.record
+    if terms.game == record.terms.game:
+        changed = replace(record, terms=terms)
+        return with_due_dealer(record, changed, current.earlier(), current.earlier())
+    if record.has_begun:
+        raise Refusal(_("This round has begun, so another game starts with the next."))
+    if seats:
+        game_of(terms).check_seats([current.players[seat] for seat in seats])
+    return new_round(terms, record, current.earlier(), seats=seats)
+
+
+def _terms_for_this(current: OpenRound, changed: RoundRecord, waiting: dict[str, Any]) -> Step:
+    details = {"terms": changed.terms.to_json(), "currency": current.session.currency}
+    ends = current.score(changed).is_over
+    return current.replaced_by(changed, Change.Kind.TERMS, details, ends=ends, **waiting)
+
+
+def _terms_for_next(current: OpenRound, terms: TermsRecord, waiting: dict[str, Any]) -> Step:
+    session = current.session
+    details = {"round": current.number + 1, "terms": terms.to_json(), "currency": session.currency}
+    return Step(Change.Kind.TERMS, Edit.of(session, **waiting), details)
+
+
+def _still_waiting(current: OpenRound, changed: RoundRecord) -> dict[str, Any]:
+    """The settings for the next round, once the open one is `changed`."""
+    session, was, terms = current.session, current.record, changed.terms
+    if session.next_terms:
+        terms = carried_terms(was.terms, terms, session.next_terms.record)
+    seats = carried_seats(was.seats, changed.seats, session.next_seats or was.seats)
+    if not 2 <= len(seats) <= game_of(terms).max_seats:
+        raise Refusal(
+            _("The next round would then seat %(count)s. Change its seats first.", count=len(seats))
+        )
+    return _waiting(current, changed, terms, seats)
+
+
+def _waiting(
+    current: OpenRound, record: RoundRecord, terms: TermsRecord, seats: Sequence[int]
+) -> dict[str, Any]:
+    """The settings that have `terms` and `seats` follow `record`."""
+    game, dealer_id = game_of(terms), current.session.next_dealer_id
+    dealer_id = dealer_id if game.has_dealer and dealer_id in seats else None
+    # With no seats named, a game with a dealer would go back to those of its own last round.
+    goes_back = game.has_dealer and terms.game != record.terms.game
+    return {
+        "next_terms": None if terms == record.terms else terms,
+        "next_seats": list(seats) if goes_back or dealer_id or tuple(seats) != record.seats else [],
+        "next_dealer_id": dealer_id,
+    }
 
 
 def _terms_for_seats(current: OpenRound, when: When) -> TermsRecord:

@@ -261,18 +261,31 @@ class SelfDrawn(ByPlayer, TableCommand):
 class Seats(Seated, TableCommand):
     kind: Literal["seats"]
     when: When = None
+    #: It changes only what it names. A released page's also dropped what waited.
+    keeps_rest: bool = False
 
     def step(self, current: OpenRound, who: Who) -> Step:
-        return seating.seats_step(current, self.seating(who), self.when)
+        return seating.seats_step(current, self.seating(who), self.when, keeps_rest=self.keeps_rest)
 
 
 class ChangeTerms(TableCommand):
     kind: Literal["terms"]
     terms: Terms
     when: When = None
+    #: As for `Seats`. A released page's also went back to the game's earlier seats.
+    keeps_rest: bool = False
+    #: Who plays, where more are sitting than the game seats.
+    seats: OneForEachPlayer[Handle] = []
+
+    @property
+    def handles(self) -> list[str]:
+        return list(self.seats)
 
     def step(self, current: OpenRound, who: Who) -> Step:
-        return seating.terms_step(current, self.terms.record, self.when)
+        if not self.keeps_rest:
+            return seating.released_terms_step(current, self.terms.record, self.when)
+        seats = [who(seat).pk for seat in self.seats]
+        return seating.terms_step(current, self.terms.record, self.when, seats)
 
 
 class End(TableCommand):

@@ -1,10 +1,13 @@
 """Correction forms. Each shows its effect as it is filled in, from the edit that it would save."""
 
+import json
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -14,15 +17,15 @@ from scoring.base.messages import _
 from scoring.base.refusals import Refusal
 from scoring.core.expectations import SessionVersion
 from scoring.core.formatting.language import translated
-from scoring.core.forms import Form
+from scoring.core.forms import Form, WholeNumberField
 from scoring.core.http.lookups import session_or_404
 from scoring.core.http.responses import form_view, posted
 from scoring.core.players import recent_players
 from scoring.core.rounds import read_round, read_rounds, terms_used
-from scoring.core.standings import latest_seats, players_of
+from scoring.core.standings import players_of
 from scoring.games.forms import RoundForm
 from scoring.games.registry import game_of
-from scoring.games.seating import new_round
+from scoring.games.terms import essential_terms
 from scoring.models import Ledger, Player, Session
 from scoring.models.records import RoundRecord
 from scoring.play.forms.corrections import (
@@ -59,17 +62,28 @@ def add_round(request: HttpRequest, session_id: int) -> HttpResponse:
     session = session_or_404(pk=session_id)
     games = {terms.game_key: terms for terms in terms_used(session)}
     terms = games.get(request.GET.get("game", ""), next(iter(games.values())))
-    seats = tuple(player.pk for player in latest_seats(session))
-    blank = new_round(terms, RoundRecord(terms, seats, seats[0]), [])
-    round_form = _round_form(request, session, blank)
-    initial = {"number": session.last_round + (session.ended_at is not None)}
-    form = AddedRoundForm(posted(request), round_form=round_form, initial=initial)
-    title = gettext("Add a forgotten round")
+    last = session.last_round + (session.ended_at is not None)
+    place = _number_in(request, "place", last) or last
+    is_released = request.method == "POST" and "place" not in request.POST
+    blank = corrections.round_to_add(session, place, terms)
+    # A released page asked for scores in the unit of the game's latest terms.
+    round_form = _round_form(
+        request, session, replace(blank, terms=terms) if is_released else blank
+    )
+    form = AddedRoundForm(posted(request), round_form=round_form, initial={"number": last})
+    context = {"session": session, "round_form": round_form, "place": place}
+    if "moved" in request.GET and form.is_bound:
+        place = _number_in(request, "number", last) or place
+        moved = round_form.moved_to(corrections.round_to_add(session, place, terms))
+        context |= {"round_form": moved, "place": place}
+        response = render(request, "play/history/correct_round.html#round_fields", context)
+        response["HX-Trigger-After-Settle"] = json.dumps({"retry": {"target": "#preview"}})
+        return response
     return _correction(
         request,
         form,
         "play/history/correct_round.html",
-        {"session": session, "title": title, "round_form": round_form, "games": games},
+        {**context, "title": gettext("Add a forgotten round"), "games": games},
         lambda session: corrections.added_round(
             session, form.cleaned_data["number"], round_form.corrected()
         ),
@@ -82,7 +96,7 @@ def correct_terms(request: HttpRequest, session_id: int, number: int) -> HttpRes
     rounds = read_rounds(session, number)
     terms = rounds[0].terms
     form = RunTermsForm(posted(request), terms=terms, currency=session.currency)
-    run = list(takewhile(lambda record: record.terms == terms, rounds))
+    run = list(takewhile(lambda one: essential_terms(one.terms) == essential_terms(terms), rounds))
     form.initial = {**form.initial, "first": number, "last": number + len(run) - 1}
     return _correction(
         request,
@@ -133,6 +147,14 @@ def _session_with_round(session_id: int, number: int) -> Session:
     return session
 
 
+def _number_in(request: HttpRequest, name: str, last: int) -> int | None:
+    """A posted round number, if it is one from 1 to `last`."""
+    try:
+        return int(WholeNumberField(min_value=1, max_value=last).clean(request.POST.get(name)))
+    except ValidationError:
+        return None
+
+
 def _round_form(request: HttpRequest, session: Session, record: RoundRecord) -> RoundForm:
     players = _players_on_offer(request, session)
     return game_of(record.terms).round_form(
@@ -161,6 +183,7 @@ def _correction(
         # A browser's Back can put old values in the fields without telling the preview.
         correction = describe(locked)
         if request.POST.get("previewed") not in (None, mark_of(correction)):
+            preview(locked.pk, describe)  # An impossible one is refused with its own cause.
             raise Refusal(_("The form was not what the preview showed. Check it, and save again."))
         return correction
 

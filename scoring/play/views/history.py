@@ -12,6 +12,7 @@ from scoring.core.http.lookups import session_or_404
 from scoring.core.http.paging import page_of
 from scoring.core.rounds import terms_used
 from scoring.core.standings import session_chart
+from scoring.games.terms import essential_terms
 from scoring.models import Change, Ledger, Session
 from scoring.money.selectors.results import session_results
 from scoring.money.selectors.tabs import changes_on
@@ -58,7 +59,7 @@ def _night_rounds(request: HttpRequest, session: Session) -> HttpResponse:
     rows = sheet_rows(session, totals, columns, page.items[0], page.items[-1]) if page.items else []
     context = night_context(results, "rounds") | {
         "totals": totals,
-        "terms_used": terms_used(session),
+        "terms_used": list({essential_terms(one): one for one in terms_used(session)}.values()),
         "columns": columns,
         "rows": rows,
         "just_corrected": _just_corrected(session),

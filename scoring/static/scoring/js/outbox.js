@@ -107,6 +107,9 @@ function showFormAgain(tap, html) {
   } else if (isOnItsPage(tap)) {
     showPage(html);
     focusRefusal(document.getElementById("page"));
+    // The field that is brought into view can be far from where the page says so.
+    if (document.querySelector("form:has([data-not-saved]) [aria-invalid=true]"))
+      showNotice(`${words.refused} ${tap.label}`);
   } else {
     const errors = new DOMParser().parseFromString(html, "text/html").querySelector(".errors");
     showNotice(`${words.refused} ${tap.label}`, errors?.textContent);

@@ -211,7 +211,7 @@ export function boardValues(board, controls = {}) {
     ...controls,
   };
   return {
-    name: format.nightName(night),
+    name: format.datedName(night),
     terms: termsInWords(terms, night.currency),
     felt: fill("felt", felt),
     bench: benchOf(board),

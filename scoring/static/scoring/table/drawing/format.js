@@ -79,6 +79,15 @@ export const listed = (names) => names.join(LANGUAGE.startsWith("zh") ? "、" : 
 export const nightName = ({ name, id }) =>
   name || (id ? say("table", { number: id }) : say("new-table"));
 
+/**
+ * With its day, unless that is today. The day goes first, since a heading's end can be cut.
+ * @param {Night} night
+ */
+export function datedName(night) {
+  const played = day(new Date(night.started_at));
+  return played === day(new Date()) ? nightName(night) : `${played} · ${nightName(night)}`;
+}
+
 /** @param {string} name @returns {string[]} */
 export const clustersOf = (name) => name.match(CLUSTER) ?? [];
 

@@ -9,6 +9,7 @@ import {
   NOTHING_WAITS,
   newRound,
 } from "./seating.js";
+import { carriedSeats, carriedTerms } from "./waiting.js";
 
 const MOST_PLAYERS = 20;
 const MOST_ROUNDS = 5000;
@@ -77,7 +78,7 @@ function checkedRoster(roster) {
 }
 
 /** @param {Night} night @param {Entry} entry */
-function changeSeats(night, { seats, bench = [], dealer = null, when }) {
+function changeSeats(night, { seats, bench = [], dealer = null, when, keeps_rest }) {
   const round = openRound(night);
   const roster = checkedRoster([...night.roster, ...seats, ...bench]);
   const waits = isForNextRound(night, when);
@@ -96,11 +97,66 @@ function changeSeats(night, { seats, bench = [], dealer = null, when }) {
     seats,
     dealer: newRound(terms, round, closedRounds(night), chosen).dealer,
   };
-  return changeOpenRound(night, reseated, { roster, next_seats: [], next_dealer: null });
+  const rest = keeps_rest ? stillWaiting(night, reseated) : { next_seats: [], next_dealer: null };
+  return changeOpenRound(night, reseated, { roster, ...rest });
 }
 
-/** @param {Night} night @param {Entry} entry */
-function changeTerms(night, { terms, when }) {
+/**
+ * The settings that have `terms` and `seats` follow `round`.
+ * @param {Night} night @param {Round} round @param {Terms} terms @param {string[]} seats
+ */
+function waitingAfter({ next_dealer }, round, terms, seats) {
+  const hasDealer = Boolean(scorerOf(terms).nextDealer);
+  const dealer = hasDealer && seats.includes(next_dealer ?? "") ? next_dealer : null;
+  // With no seats named, a game with a dealer would go back to those of its own last round.
+  const goesBack = hasDealer && terms.game !== round.terms.game;
+  return {
+    next_terms: same(terms, round.terms) ? null : terms,
+    next_seats: goesBack || dealer || !same(seats, round.seats) ? seats : [],
+    next_dealer: dealer,
+  };
+}
+
+/** Who would sit in this round, or in the next. @param {Night} night @param {string} [when] */
+export const sittingIn = (night, when) =>
+  isForNextRound(night, when) && night.next_seats.length
+    ? night.next_seats
+    : openRound(night).seats;
+
+/** Once the open round is `changed`. @param {Night} night @param {Round} changed */
+function stillWaiting(night, changed) {
+  const was = openRound(night);
+  const terms = carriedTerms(was.terms, changed.terms, night.next_terms ?? changed.terms);
+  const seats = carriedSeats(was.seats, changed.seats, sittingIn(night, "next"));
+  if (seats.length < 2 || seats.length > scorerOf(terms).mostSeats)
+    throw new Refusal("next-seat-count", { count: seats.length });
+  return waitingAfter(night, changed, terms, seats);
+}
+
+/**
+ * Whoever is sitting stays. If they are too many for the game, `seats` must say who plays.
+ * @param {Night} night @param {Entry} entry
+ */
+function changeTerms(night, entry) {
+  if (!entry.keeps_rest) return changeTermsAsReleased(night, entry);
+  const { terms, when } = entry;
+  const round = openRound(night);
+  /** @type {string[]} */
+  const seats = entry.seats?.length ? entry.seats : sittingIn(night, when);
+  if (seats.some((player) => !night.roster.includes(player))) throw new Refusal("needs-server");
+  if (isForNextRound(night, when)) {
+    checkSeats(terms, seats);
+    return editOf(night, lastNumber(night), 0, [], waitingAfter(night, round, terms, seats));
+  }
+  const changed = underTerms(night, round, terms, seats);
+  return changeOpenRound(night, changed, stillWaiting(night, changed));
+}
+
+/**
+ * As a released page showed it, since the taps that follow were made on that screen.
+ * @param {Night} night @param {Entry} entry
+ */
+function changeTermsAsReleased(night, { terms, when }) {
   const round = openRound(night);
   const seatsFit = night.next_seats.length <= scorerOf(terms).mostSeats;
   const waiting = seatsFit ? { next_terms: null } : NOTHING_WAITS;
@@ -112,13 +168,14 @@ function changeTerms(night, { terms, when }) {
 
 /**
  * The deal follows the new rules, unless the cards are out or the table had named its dealer.
- * @param {Night} night @param {Round} round @param {Terms} terms
+ * @param {Night} night @param {Round} round @param {Terms} terms @param {string[]} seats
  */
-function underTerms(night, round, terms) {
+function underTerms(night, round, terms, seats = []) {
   const earlier = closedRounds(night);
   if (terms.game !== round.terms.game) {
     if (isTouched(round)) throw new Refusal("game-in-play");
-    return newRound(terms, round, earlier);
+    if (seats.length) checkSeats(terms, seats);
+    return newRound(terms, round, earlier, { seats });
   }
   const isDue = !isTouched(round) && round.dealer === newRound(round.terms, round, earlier).dealer;
   return { ...round, terms, dealer: isDue ? newRound(terms, round, earlier).dealer : round.dealer };

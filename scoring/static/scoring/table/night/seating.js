@@ -32,7 +32,8 @@ function lastRoundOf(terms, earlier) {
 }
 
 /**
- * A game with a dealer goes on from its own last round, whatever was played in between.
+ * The deal goes on from the game's own last round, whatever was played in between. A change of
+ * game names its `seats`. A released page's does not, and gets those that its screen showed.
  * @param {Terms} terms @param {Round} table The round in whose seats everyone is sitting now.
  * @param {Round[]} earlier @param {{ seats?: string[], dealer?: string | null }} chosen
  */

@@ -42,6 +42,7 @@ function reseat(board, change, chosen) {
     seats,
     dealer: dealer && seats.includes(dealer) ? dealer : null,
     when,
+    keeps_rest: true,
   });
 }
 

@@ -2,8 +2,12 @@
 import { dialog } from "../../js/dialog.js";
 import { areAlike, termsInWords } from "../drawing/board.js";
 import { byId, say } from "../drawing/fill.js";
+import { lookOf } from "../drawing/looks.js";
+import { sittingIn } from "../night/commands.js";
 import { same } from "../night/edits.js";
-import { scorerOf } from "../night/scoring.js";
+import { nameOf } from "../night/names.js";
+import { isTouched, scorerOf } from "../night/scoring.js";
+import { carriedSeats } from "../night/waiting.js";
 import { on, showRefusal } from "./actions.js";
 import { seatingFor, withPlayer } from "./bench.js";
 import { tryToQueue } from "./entering.js";
@@ -15,6 +19,10 @@ const OFFERS_SHOWN = 8;
 
 let when = "this";
 let problem = "";
+/** Starts the open dialog from the round that `when` now means, and keeps what was changed. */
+let followWhen = () => {};
+/** While the table is asked who plays. @type {{ terms: Terms, seats: string[] }} */
+let crowded;
 
 /**
  * @param {string} template @param {(board: Board) => Values} valuesOf
@@ -22,6 +30,7 @@ let problem = "";
  */
 function open(template, valuesOf, adapt = () => {}) {
   problem = "";
+  followWhen = () => {};
   /** @param {Board} board */
   const values = (board) => ({
     ...valuesOf(board),
@@ -33,6 +42,7 @@ function open(template, valuesOf, adapt = () => {}) {
     const wasChosen = when === "next" && board.open?.number === was.open?.number;
     if (!wasChosen) when = seatingFor(board).when;
     adapt(board, was);
+    followWhen();
     return board.night.currency === was.night.currency;
   });
 }
@@ -40,40 +50,96 @@ function open(template, valuesOf, adapt = () => {}) {
 /** Shows a refusal in the dialog, which keeps what was chosen. @param {Entry} entry */
 function save(entry) {
   const number = currentBoard().open?.number ?? 0;
-  problem = tryToQueue({ ...entry, round: when === "next" ? number + 1 : number, when });
+  const round = when === "next" ? number + 1 : number;
+  problem = tryToQueue({ ...entry, round, when, keeps_rest: true });
   if (!problem || problem === say("changes-nothing")) dialog.close();
   else showRefusal();
 }
 
+/** Those that a change starts from. */
+const termsInForce = () =>
+  (when === "next" && currentBoard().night.next_terms) || currentBoard().terms;
+
 /** @param {Board} board */
 function startPicking(board) {
-  const { seats, dealer } = seatingFor(board);
-  const terms = () => (when === "next" && currentBoard().night.next_terms) || currentBoard().terms;
-  const most = () => scorerOf(terms()).mostSeats;
-  usePicker({
-    players: [...seats],
-    dealer,
+  let from = seatingFor(board, when);
+  const most = () => scorerOf(termsInForce()).mostSeats;
+  /** @type {import("./seat-picker.js").Picker} */
+  const picker = {
+    players: [...from.seats],
+    dealer: from.dealer,
     present: board.night.roster,
     most,
-    hasDealer: () => Boolean(scorerOf(terms()).nextDealer),
+    hasDealer: () => Boolean(scorerOf(termsInForce()).nextDealer),
     add: (players, player) =>
       players.length < most() ? withPlayer(board.night, players, player) : [...players, player],
-  });
+  };
+  usePicker(picker);
+  return () => {
+    const to = seatingFor(currentBoard(), when);
+    picker.players = carriedSeats(from.seats, to.seats, picker.players);
+    if (picker.dealer === from.dealer) picker.dealer = to.dealer;
+    from = to;
+  };
 }
 
 /** @param {Record<string, string>} data */
 function openSeats({ adding }) {
   when = seatingFor(currentBoard()).when;
-  startPicking(currentBoard());
+  const follow = startPicking(currentBoard());
   open(
     "seats-dialog",
     () => ({ picker: drawPicker(say("deal-by-rules"), { showsSeats: true }) }),
     (board, was) => {
       // Saving what was picked would take the other device's seats back.
-      if (!same(seatingFor(board).seats, seatingFor(was).seats)) startPicking(board);
+      if (!same(seatingFor(board).seats, seatingFor(was).seats)) followWhen = startPicking(board);
     },
   );
+  followWhen = follow;
   if (adding) byId("id_new_name").focus();
+}
+
+/** Asks who plays, if more are sitting than the game seats. @param {Terms} terms */
+function saveTerms(terms) {
+  const { night, open: current } = currentBoard();
+  const most = scorerOf(terms).mostSeats;
+  const isTooLate = when === "this" && current && isTouched(current.round);
+  if (!current || isTooLate || sittingIn(night, when).length <= most)
+    return save({ kind: "terms", terms });
+  const sitting = sittingIn(night, when);
+  crowded = { terms, seats: sitting };
+  open("who-plays-dialog", () => ({
+    terms: termsInWords(terms, night.currency),
+    count: say("seat-count", { most, count: sitting.length }),
+    players: sitting.map((player) => ({
+      ...lookOf(player, night),
+      player,
+      name: nameOf(player),
+      isIn: crowded.seats.includes(player),
+      number: crowded.seats.indexOf(player) + 1,
+    })),
+  }));
+  followWhen = () => same(sittingIn(currentBoard().night, when), sitting) || openTerms();
+}
+
+/** Gives what fills it again, but for the fields that were changed. @param {HTMLFormElement} form */
+function fillTermsForm(form) {
+  const fields = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("[name]")]);
+  const read = () => fields.map(({ value, checked }) => ({ value, checked }));
+  const { currency } = currentBoard().night;
+  let terms = termsInForce();
+  writeTerms(form, { terms, currency }, { fixCurrency: true });
+  let filled = read();
+  return () => {
+    if (same(terms, termsInForce())) return;
+    const [typed, was] = [read(), filled];
+    terms = termsInForce();
+    writeTerms(form, { terms, currency }, { fixCurrency: true });
+    filled = read();
+    for (const [place, field] of fields.entries())
+      if (!same(typed[place], was[place])) Object.assign(field, typed[place]);
+    byId("id_stake")?.dispatchEvent(new Event("input", { bubbles: true }));
+  };
 }
 
 /** This night's terms first, then other nights'. @param {Board} board */
@@ -107,24 +173,32 @@ on({
   when(data) {
     when = data.when;
     problem = "";
+    followWhen();
   },
   "save-seats": () => save({ kind: "seats", ...pickedSeats() }),
-  "take-terms": ({ terms }) => save({ kind: "terms", terms: JSON.parse(terms) }),
+  "take-terms": ({ terms }) => saveTerms(JSON.parse(terms)),
+  "toggle-playing"({ player }) {
+    /** @param {string} one */
+    const plays = (one) => crowded.seats.includes(one) !== (one === player);
+    crowded.seats = sittingIn(currentBoard().night, when).filter(plays);
+    problem = "";
+  },
+  "save-playing"() {
+    const { terms, seats } = crowded;
+    // No seats at all would mean those who are sitting.
+    if (seats.length) return save({ kind: "terms", terms, seats });
+    problem = say("seat-count", { most: scorerOf(terms).mostSeats, count: 0 });
+  },
   "other-terms"() {
-    const { night, terms } = currentBoard();
+    const { night } = currentBoard();
     open("terms-form-dialog", () => ({
       isPointsOnly: !night.currency,
       termsFields: drawTermsFields(),
     }));
-    const form = /** @type {HTMLFormElement} */ (dialog.querySelector("form"));
-    writeTerms(
-      form,
-      { terms: night.next_terms ?? terms, currency: night.currency },
-      { fixCurrency: true },
-    );
+    followWhen = fillTermsForm(/** @type {HTMLFormElement} */ (dialog.querySelector("form")));
   },
   async "save-terms"(_, form) {
     const offer = await readTerms(form);
-    if (offer) save({ kind: "terms", terms: offer.terms });
+    if (offer) saveTerms(offer.terms);
   },
 });

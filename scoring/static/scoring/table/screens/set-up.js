@@ -147,10 +147,11 @@ document.addEventListener("input", () => {
 
 /** @param {HTMLFormElement} form */
 function sayNameAndDate(form) {
-  const date = new Date(`${fieldOf(form, "date").value}T20:00`);
+  const { value, validity } = fieldOf(form, "date");
+  const date = new Date(`${value}T20:00`);
   const said = [
     tidy(fieldOf(form, "name").value),
-    date.getTime() ? format.day(date) : say("today"),
+    date.getTime() ? format.day(date) : !validity.badInput && say("today"),
   ];
   byId("date-said").textContent = said.filter(Boolean).join(" · ");
 }
@@ -161,7 +162,10 @@ on({
     const seating = pickedSeats();
     const offer = await readTerms(form);
     if (!offer) return;
-    const day = fieldOf(form, "date").value;
+    // A date that lacks a part has no value, like one that was left empty.
+    const { value: day, validity } = fieldOf(form, "date");
+    sayNameAndDate(form);
+    if (validity.badInput) return refuseField(form, "date", say("part-of-date"));
     const playedAt = day ? new Date(`${day}T20:00`) : null;
     if (playedAt && !(playedAt.getFullYear() >= 1970 && playedAt.getTime() < Date.now() + DAY_MS)) {
       return refuseField(form, "date", say("bad-date"));

@@ -3,7 +3,7 @@ import { holdTaps } from "../../js/dialog.js";
 import { qrOf } from "../device/qrs.js";
 import { nightOf, queue } from "../device/store.js";
 import { link, syncNow } from "../device/sync.js";
-import { nightName, signed, signedMoney, tone, widthOf } from "../drawing/format.js";
+import { datedName, nightName, signed, signedMoney, tone, widthOf } from "../drawing/format.js";
 import { lookOf } from "../drawing/looks.js";
 import { nameOf } from "../night/names.js";
 import { on, openDialog } from "./actions.js";
@@ -72,7 +72,7 @@ export function drawSettle() {
     template: "settle-screen",
     values: {
       ...statusValues(night.uid),
-      name: nightName(night),
+      name: datedName(night),
       about: aboutNight(board),
       tableHash: hashOf("table", night.uid),
       canOpen: night.currency && lines.length,
