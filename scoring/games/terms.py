@@ -10,7 +10,7 @@ from scoring.core.formatting.numbers import money, score
 from scoring.core.rounds import terms_used
 from scoring.core.standings import PlayerTotal
 from scoring.models import Session, Terms
-from scoring.models.records import TermsRecord
+from scoring.models.records import RoundRecord, TermsRecord
 
 from .registry import game_of
 
@@ -25,6 +25,11 @@ def rules_in_words(terms: TermsRecord) -> list[tuple[str, str]]:
 
 def move_in_words(terms: TermsRecord, move: Mapping[str, Any], currency: str) -> str:
     return game_of(terms).move_in_words(move, currency)
+
+
+def essential_terms(terms: TermsRecord) -> TermsRecord:
+    """Equal for terms that differ only in how rounds are entered, such as by their payouts."""
+    return game_of(terms).essentials(RoundRecord(terms, ())).terms
 
 
 def known_games() -> dict[str, TermsRecord]:

@@ -107,11 +107,13 @@ export const makeScorer = (data) => ({
         memory,
       };
     const { shares, parts } = resultsOf(sitting);
-    const most = shares.reduce((best, [, share]) => (share > best ? share : best), 0n);
+    const leading = shares.filter(
+      ([, share]) => share > 0n && shares.every(([, other]) => other <= share),
+    );
     return {
       points,
       money: apportion(shares, parts, roster),
-      winners: round.seats.filter((player) => most > 0n && new Map(shares).get(player) === most),
+      winners: round.seats.filter((player) => new Map(leading).has(player)),
       isOver: true,
       memory: { has_played: true },
     };

@@ -227,7 +227,7 @@ export function boardValues(board, controls = {}) {
     ...controls,
   };
   return {
-    name: format.nightName(night),
+    name: format.datedName(night),
     terms: termsInWords(terms, night.currency),
     felt: fill("felt", { ...felt, showsPrompt: controls.isTappable && "prompt" in felt }),
     bench: benchOf(board),

@@ -3,7 +3,8 @@ import { holdTaps } from "../../js/dialog.js";
 import { qrOf } from "../device/qrs.js";
 import { nightOf, queue } from "../device/store.js";
 import { link, syncNow } from "../device/sync.js";
-import { nightName, plain, signedMoney, tone, widthOf } from "../drawing/format.js";
+
+import { datedName, nightName, plain, signedMoney, tone, widthOf } from "../drawing/format.js";
 import { lookOf } from "../drawing/looks.js";
 import { nameOf } from "../night/names.js";
 import { on, openDialog } from "./actions.js";
@@ -74,7 +75,7 @@ export function drawSettle() {
     template: "settle-screen",
     values: {
       ...statusValues(night.uid),
-      name: nightName(night),
+      name: datedName(night),
       about: aboutNight(board),
       tableHash: hashOf("table", night.uid),
       canOpen: night.currency && lines.length,
