@@ -22,7 +22,7 @@ class Row:
     #: The last is the row's result, in bold.
     cells: Sequence[str]
     #: Its sign colours the result.
-    result: int = 0
+    result: float = 0
     #: With an initial, of the player's avatar; without, of a dot.
     colour: int | None = None
     initial: str = ""

@@ -50,10 +50,11 @@ class RoundForm(CompositeForm):
 
     def basis(self) -> str:
         record = self.record
+        others = (*record.incidents, *record.entered, *record.moves)
         # The row's id tells this round from one that has taken its number.
         return (
             f"RoundRecord(seats={record.seats}, dealer_id={record.dealer_id}, wins={record.wins}, "
-            f"voided={record.voided}, pk={record.pk}){(*record.incidents, *record.entered, *record.moves) or ''}"
+            f"voided={record.voided}, pk={record.pk}){others or ''}"
         )
 
     def corrected(self) -> RoundRecord:
@@ -63,10 +64,10 @@ class RoundForm(CompositeForm):
         """The form for `record` instead, with what was changed in this one."""
         form_for = partial(type(self), record=record, players=self.players, currency=self.currency)
         changed = {form.add_prefix(name) for form in self._forms() for name in form.changed_data}
-        data = copy(self.data)
+        data: Any = copy(self.data)
         for field in (field for form in form_for()._forms() for field in form):
             if field.html_name not in changed:
-                data[field.html_name] = "" if field.initial is None else str(field.initial)  # type: ignore[index]
+                data.setlist(field.html_name, [] if field.initial is None else [str(field.initial)])
         return form_for(data)
 
     def _forms(self) -> list[Form]:

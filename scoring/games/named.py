@@ -1,7 +1,7 @@
 """What the games that a table names have in common."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 from django.utils.translation import gettext_lazy
 
@@ -33,7 +33,7 @@ class NamedGame(Game):
     """A kind of scoring. Any game that is scored so is a name under it."""
 
     max_seats = limits.PLAYERS_IN_SESSION
-    rules_form: type[RulesForm] = GameNameForm
+    rules_form: ClassVar[type[RulesForm]] = GameNameForm
 
     def check_terms(self, terms: TermsRecord) -> None:
         known = {*self.scoring_keys, self.rules_key} - {""}

@@ -36,7 +36,7 @@ READY_MADE = (
 @cache
 def _by_name_key() -> dict[str, ReadyMade]:
     """Under its name in every language, since the score pad used to offer it in the reader's."""
-    found = {}
+    found: dict[str, ReadyMade] = {}
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
             found |= {name_key(translated(one.name)): one for one in READY_MADE}

@@ -140,7 +140,7 @@ def check_round(
         raise Refusal(score.lacking)
     for line in score.lines:
         owed = () if game.best(record.terms) else line.changes.values()
-        if exact(sum(owed)) or sum((line.money or {}).values()):
+        if exact(sum(owed)) != 0 or sum((line.money or {}).values()) != 0:
             raise Refusal(_("What is won in it does not equal what is lost."))
     return score
 

@@ -11,7 +11,7 @@ from scoring.base.refusals import Refusal
 from scoring.core.formatting.language import translated
 from scoring.core.formatting.numbers import money
 from scoring.core.parsing import json_fields
-from scoring.core.parsing.json_fields import Fields, one_of, without_empty
+from scoring.core.parsing.json_fields import Fields, Schema, one_of, without_empty
 from scoring.games.interface import (
     FindPlayer,
     Line,
@@ -115,7 +115,7 @@ class Totals(TypedScores):
         return {**memory, "totals": [[handles[one], points] for one, points in memory["totals"]]}
 
     def read_scoring(self, found: Fields, currency: str) -> Rules:
-        readers = {
+        readers: Schema = {
             "best": partial(one_of, choices=BEST),
             "target": _read_target,
             "pays": partial(one_of, choices=PAYS),

@@ -140,7 +140,7 @@ def _account_text(account: Account, currency: str, points: str = "") -> str:
     return f"{name} ({' · '.join(parts)}) → {account.word or balance}"
 
 
-def _row(player: Player, among: list[Player], cells: list[str], result: int) -> Row:
+def _row(player: Player, among: list[Player], cells: list[str], result: float) -> Row:
     return Row(player.name, cells, result, colour_of(player, among), initial(player.name))
 
 

@@ -97,7 +97,7 @@ def corrected_terms(
     stored = read_rounds(session)
     rounds = [
         _with_terms(record, terms)
-        if first <= number <= last and record.terms.game_key == game_key
+        if first <= number <= last and _is_same_game(record.terms, terms, game_key)
         else record
         for number, record in enumerate(stored, 1)
     ]
@@ -146,6 +146,12 @@ def _terms_between(
     """Those that the game of `terms` had by then, or else its first."""
     nearest = (one.terms for one in [*reversed(earlier), *later])
     return next((one for one in nearest if one.game_key == terms.game_key), terms)
+
+
+def _is_same_game(played: TermsRecord, terms: TermsRecord, game_key: str) -> bool:
+    """And in the same unit, since amounts must not turn into points."""
+    game = game_of(played)
+    return played.game_key == game_key and game.takes_stake(played) == game.takes_stake(terms)
 
 
 def _with_terms(record: RoundRecord, terms: TermsRecord) -> RoundRecord:

@@ -1,4 +1,5 @@
 // Quick changes of seats: tap someone on the bench, and then the chair that they take.
+import { dialog } from "../../js/dialog.js";
 import { benchOf, seatsOf } from "../drawing/board.js";
 import { shortName } from "../drawing/format.js";
 import { isForNextRound } from "../night/commands.js";
@@ -37,14 +38,16 @@ function reseat(board, change, chosen) {
   const { seats: old, dealer, number, when } = seatingFor(board, chosen);
   const seats = change(old);
   picking = null;
-  enter({
+  const entry = {
     kind: "seats",
     round: number,
     seats,
     dealer: dealer && seats.includes(dealer) ? dealer : null,
     when,
     keeps_rest: true,
-  });
+  };
+  // A pad that may hold something typed stays open.
+  enter(entry, { keepsDialog: Boolean(dialog.querySelector("[data-keep]")) });
 }
 
 /** @param {string} one @param {string} other @returns {(seats: string[]) => string[]} */

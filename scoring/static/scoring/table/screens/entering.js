@@ -34,9 +34,9 @@ export function tryToQueue(entry, uid = route().uid) {
 }
 
 /** Whether it was taken. @param {Entry} entry */
-export function enter(entry) {
+export function enter(entry, { keepsDialog = false } = {}) {
   const problem = tryToQueue({ round: currentBoard().open?.number, ...entry });
-  dialog.close();
+  if (problem || !keepsDialog) dialog.close();
   if (problem) showNotice(problem);
   else hideNotice();
   return !problem;
