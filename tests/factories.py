@@ -2,16 +2,19 @@
 
 from dataclasses import replace
 
+from django.db import transaction
+
 from scoring.base.names import name_key
 from scoring.core.standings import totals_of
 from scoring.core.writes import Write
 from scoring.games.make_ten.facts import make_ten_terms, win_record
 from scoring.games.rounds import stored_rounds
 from scoring.models import Player, Session
-from scoring.models.records import TermsRecord
+from scoring.models.records import Move, TermsRecord
 from scoring.money.selectors.tabs import balances_of
 from scoring.money.services import payments
 from scoring.play.services import corrections, seating, sessions, steps
+from scoring.play.services.open_round import OpenRound
 from scoring.rules import HouseRules, IncidentKind, Win
 
 FOUR = ("Dara", "Sophea", "Mei", "Vuthy")
@@ -31,6 +34,37 @@ def terms(variant="classic", stake=500, **switches):
 
 def pad_terms(name="Tien Len", stake=500):
     return TermsRecord("score-pad", name, stake=stake)
+
+
+def totals_terms(name="Hearts", stake=10, **rules):
+    return TermsRecord("totals", name, rules, stake)
+
+
+def chips_terms(name="Poker", buy_in=2000):
+    return TermsRecord("buy-ins", name, {"buy_in": buy_in})
+
+
+def start_game(terms, names=FOUR, currency="USD"):
+    change = sessions.start_session(write=Write(), names=names, terms=terms, currency=currency)
+    return fresh(change.session)
+
+
+def move(kind, *names, **values):
+    return Move.from_json({"kind": kind, "players": names, **values}, lambda name: player(name).pk)
+
+
+@transaction.atomic
+def moves(session, *made):
+    current = OpenRound.lock(session.pk, Write())
+    current.save(Write(), steps.moves_step(current, made))
+    return fresh(session)
+
+
+@transaction.atomic
+def end_match(session):
+    current = OpenRound.lock(session.pk, Write())
+    current.save(Write(), steps.amend_step(current, current.number - 1, [move("ends_match")]))
+    return fresh(session)
 
 
 def start(

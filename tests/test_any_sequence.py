@@ -80,6 +80,12 @@ def any_terms(chance):
     return factories.pad_terms(chance.choice(["Tien Len", "Poker"]), stake)
 
 
+def other_kinds(chance):
+    in_money = replace(factories.pad_terms(stake=0), rules={"in_money": True})
+    by_winner = factories.totals_terms(stake=501, best="lowest", target=30, pays="winner")
+    return chance.choice([in_money, by_winner, factories.totals_terms("Gin", 7)])
+
+
 def session_changes(chance):
     changes = {"stake": chance.randint(1, 900), "rules": house_rules(chance), "voided": True}
     return dict([chance.choice(list(changes.items()))])
@@ -88,6 +94,31 @@ def session_changes(chance):
 def pick(items, index):
     items = list(items)
     return items[index % len(items)]
+
+
+def money_of(record, scores, match):
+    """By plain arithmetic, for rounds that these rules make. `match` is kept up to date."""
+    game, rules, stake = record.terms.game, record.terms.rules, record.terms.stake
+    if (record.has_begun and rules.get("pays") != "winner") or record.terms.game != "totals":
+        match.clear()
+    if game == "buy-ins":
+        won = Counter()
+        for move in record.moves:
+            sign = {"buy_in": -1, "cash_out": 1, "cash": 0}[move.kind]
+            won.update(dict.fromkeys(move.player_ids, sign * dict(move.values)["amount"]))
+        return {} if sum(won.values()) else won
+    if game != "totals":
+        return {pk: points * (stake or 1) for pk, points in scores.items()}
+    if "pays" not in rules:
+        return {
+            pk: stake * sum(own - other for other in scores.values()) for pk, own in scores.items()
+        }
+    match.update(scores)
+    if not scores or max(match.values()) < rules["target"]:
+        return {}
+    winner, players = min(match, key=match.get), list(match)
+    match.clear()
+    return {pk: stake * (len(players) * (pk == winner) - 1) for pk in players}
 
 
 class Night:
@@ -130,7 +161,7 @@ class Night:
         assert list(session_differences(session, replay(session))) == []
 
         known, points, previous_winner = Player.objects.in_bulk(), Counter(), None
-        expected = entry_balances(session.tab)
+        expected, match = entry_balances(session.tab), Counter()
         for record in read_rounds(session):
             if record.voided:
                 continue
@@ -144,8 +175,9 @@ class Night:
                 winner = facts.first_winner
             previous_winner = winner
             for pk, change in changes.items():
-                points[pk] += change
-                expected[pk] += 0 if session.voided else change * record.terms.stake
+                points[pk] += change * bool(record.terms.stake)
+            for pk, amount in money_of(record, changes, match).items():
+                expected[pk] += 0 if session.voided else amount
         assert factories.points(session) == {str(known[pk]): points[pk] for pk in session.roster}
         owed = {str(known[pk]): amount for pk, amount in expected.items() if amount}
         assert factories.balances(session.tab) == owed
@@ -153,7 +185,7 @@ class Night:
     def still_in(self):
         session = self.session
         result = factories.open_round(session) if session.is_open else None
-        return result.still_in if result else ()
+        return getattr(result, "still_in", ())
 
     @rule(who=picks, points=one_of(0, 1, 25))
     def incident(self, who, points):
@@ -171,6 +203,35 @@ class Night:
             scores = dict.fromkeys(record.seats, -points)
             scores[pick(record.seats, who)] = points * (len(scores) - 1)
             self.act(steps.record_scores, write=Write(), session_id=self.id, scores=scores)
+
+    @rule(times=2, terms=other_kinds, points=between(10, 20))
+    def score_two_rounds_of_another_kind(self, terms, points):
+        self.act(factories.switch, self.session, terms)
+        for record in read_rounds(self.session)[-1:] * 2:
+            # One is lowest whatever the seats, so that no match is tied.
+            scores = {pk: points + pk for pk in record.seats}
+            if not terms.stake:
+                scores[record.seats[0]] -= sum(scores.values())
+            self.act(steps.record_scores, write=Write(), session_id=self.id, scores=scores)
+
+    @rule(who=picks, rebuy=amounts)
+    def play_a_sitting(self, who, rebuy):
+        self.act(factories.switch, self.session, factories.chips_terms())
+        seats = [
+            str(Player.objects.get(pk=pk))
+            for record in read_rounds(self.session)[-1:]
+            for pk in record.seats
+        ]
+        if not seats:
+            return
+        one, other, move = pick(seats, who), pick(seats, who + 1), factories.move
+        outs = dict.fromkeys(seats, 0) | {other: 2000 * len(seats) + rebuy}
+        for made in (
+            [move("buy_in", *seats, amount=2000)],
+            [move("buy_in", one, amount=rebuy), move("cash", one, other, amount=rebuy)],
+            [move("cash_out", name, amount=amount) for name, amount in outs.items()],
+        ):
+            self.act(factories.moves, self.session, *made)
 
     @rule(first=picks, length=between(0, 2), terms=any_terms)
     def correct_terms(self, first, length, terms):

@@ -71,6 +71,7 @@ def facts_of(night):
     )
     return {
         **{name: night[name] for name in settings},
+        "besides": sorted(night["besides"]),
         "last_round": night["first"] + len(night["rounds"]),
         "rounds": night["rounds"][-3:],
         **{stack: [step["key"] for step in night[stack][-1:]] for stack in ("undo", "redo")},
@@ -80,7 +81,7 @@ def facts_of(night):
 def scored_by_server(session):
     rows = session.standings.values_list("player__name", "game", "points", "money")
     rounds = stored_rounds(session, max(session.last_round - 1, 1))
-    payouts = [one for round in rounds if round.score.detail for one in round.score.detail.payouts]
+    payouts = [one for round in rounds for one in getattr(round.score.detail, "payouts", ())]
     return {row for row in rows if any(row[2:])}, [translated(one.explanation) for one in payouts]
 
 
@@ -118,7 +119,8 @@ def test_the_device_and_the_server_agree_after_every_command(page, client, seed)
         queue.see(night)
         kind, fields = random_entry(chance, night, NAMES)
         queue.add(kind, **fields)
-    assert taken.keys() >= {"win", "undo", "seats", "terms"}
+    assert taken.keys() >= {"undo", "seats", "terms"}
+    assert taken.keys() & {"win", "scores", "moves"}
     assert taken.total() > STEPS / 3
 
 
@@ -127,9 +129,12 @@ NIGHTS_SCORED = """async (given) => {
   const [folder, nights] = JSON.parse(given);
   const { applyCommand } = await import(`${folder}/commands.js`);
   const { boardOf, Refusal } = await import(`${folder}/scoring.js`);
-  const written = ({ points, payouts, outcomes, drawsNext = null, ...rest }) => ({
+  const written = ({ score: { points, payouts, outcomes, drawsNext = null, ...rest }, money }) => ({
     ...rest,
     points: [...points],
+    money: [...money].filter(([, amount]) => amount).sort(),
+    matchWinners: rest.matchWinners ?? [],
+    lacking: Boolean(rest.lacking),
     ...(payouts && {
       drawsNext,
       payouts: payouts.map(({ win, value, payers }) =>
@@ -151,8 +156,9 @@ NIGHTS_SCORED = """async (given) => {
       return {
         ...{ roster, next_seats, next_dealer, next_terms, opening_terms, ended },
         rounds: night.rounds,
-        scores: rounds.map(({ score }) => score && written(score)),
-        totals: tally.totals.filter(({ points }) => points).map(Object.values).sort(),
+        scores: rounds.map((one) => one.score && written(one)),
+        totals: tally.totals.filter(({ points, money }) => points || money)
+          .map(({ player, game, points, money, matches = 0 }) => [player, game, points, money, matches]),
       };
     });
   }));
@@ -166,10 +172,13 @@ def written_score(scored, names):
     written = {
         "points": [[names[pk], figure] for pk, figure in points.items()],
         "winners": [names[pk] for pk in score.winner_ids],
+        "money": sorted([names[pk], amount] for pk, amount in scored.money.items() if amount),
+        "matchWinners": [names[pk] for pk, won in score.statistics.items() if "matches" in won],
+        "lacking": bool(score.lacking and scored.record.terms.game == "buy-ins"),
         "isOver": score.is_over,
         "memory": scored.game.memory_for_device(score.memory, names),
     }
-    if result := score.detail:
+    if hasattr(result := score.detail, "payouts"):
         written |= {
             "stillIn": list(map(str, result.still_in)),
             "drawsNext": result.draws_next and str(result.draws_next),
@@ -196,9 +205,9 @@ def as_the_server_has_it(night, players):
     scored = list(score_rounds(night.rounds, players, tally, open_number=night.open_number))
     settings = ("roster", "next_seats", "next_dealer_id", "next_terms", "opening_terms", "ended_at")
     totals = [
-        [names[pk], game, total.points, total.money]
+        [names[pk], game, total.points, total.money, total.statistics.get("matches", 0)]
         for (game, pk), total in tally.totals.items()
-        if total.points
+        if total.points or total.money
     ]
     return settings_for_device({name: night.settings[name] for name in settings}, names) | {
         "rounds": [round_for_device(record, names) for record in night.rounds],
@@ -261,6 +270,7 @@ def test_the_scorers_agree_in_every_field_on_hundreds_of_nights(page):
             assert shown == state, command
             taken[command["kind"]] += bool(state)
     assert min(taken.values()) >= 20, taken
+    assert taken.keys() >= {"moves", "amend"}
 
 
 def test_the_device_finds_the_same_transfers(page):

@@ -62,7 +62,7 @@ def test_names_that_begin_alike_keep_the_part_that_differs(open_page):
     page = open_table(open_page, switch(start((*GRANDMOTHERS, *UNCLE_AND_AUNT)), pad_terms()))
     tap(seat(page, "叔叔"))
     tap(page.locator("#way-winner"))
-    expect(page.locator(".payers .button")).to_contain_text(["From each", "ពេជ្រ", "មុំ", "婶婶"])
+    expect(page.locator(".payers .button")).to_contain_text(["ពេជ្រ", "មុំ", "婶婶"])
     names = [*GRANDMOTHERS, *UNCLE_AND_AUNT, "Mei Lin Senior A", "Mei Lin Senior B", "Mei Lin"]
     for room in range(4, 25):
         shown = page.evaluate(

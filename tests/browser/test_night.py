@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from scoring.models import Session
+from scoring.models.records import TermsRecord
 from tests.factories import pad_terms, start, switch
 
 from .player import (
@@ -95,8 +96,7 @@ def test_a_mixed_night_takes_few_taps_and_ends_in_one_settle_up(open_page):
     tap(page.locator("#terms"))
     tap(page.locator("#other-terms"))
     unfold(page, "game")
-    page.get_by_label("Another game").first.check()
-    tap(in_dialog(page, "Tien Len"))
+    page.get_by_label("Tien Len").check()
     tap(in_dialog(page, "Save"))
     with at_most(page, 4):
         tap(seat(page, "Dara"))
@@ -168,15 +168,16 @@ def test_a_poker_night_kept_on_paper_is_entered_in_money_under_its_own_date(open
     page.locator("#id_date").fill("2025-03-14")
     tap(page.locator("#start"))
     tap(seat(page, "Zed"))
-    tap(page.locator("#way-winner"))
-    tap(page.locator(".payers .button", has_text="Mei"))
-    page.keyboard.type("1250")
+    page.keyboard.type("12.5")
+    for name in NINE[:-1]:
+        row(page, name).dispatch_event("click")
+        page.keyboard.type("-12.50" if name == "Mei" else "0")
     tap(page.locator("#record"))
     expect_totals(page, Zed="+$12.50", Mei="−$12.50", Dara="$0.00")
     expect_saved(page)
     session = Session.objects.get()
     assert (session.started_at.year, session.started_at.month) == (2025, 3)
-    assert session.opening_terms.record.stake == 1
+    assert session.opening_terms.record == TermsRecord("score-pad", "Hold’em", {"in_money": True})
 
 
 def test_a_game_remembers_its_payouts_on_another_device(open_page):
@@ -184,10 +185,10 @@ def test_a_game_remembers_its_payouts_on_another_device(open_page):
     page.goto("/new/")
     seat_players(page, NINE[:3])
     unfold(page, "game")
-    page.get_by_label("Another game").first.check()
-    tap(page.get_by_role("button", name="Kat Teh"))
+    page.get_by_label("Kat Teh").check()
     tap(page.locator("#start"))
     tap(seat(page, "Mei"))
+    tap(page.locator("#way-order"))
     tap(page.locator("#way-payouts"))
     type_on_keypad(page, 5)
     tap(row(page, "Place 2"))
@@ -202,6 +203,7 @@ def test_a_game_remembers_its_payouts_on_another_device(open_page):
     other.goto("/")
     tap(other.locator("#start-again"))
     tap(seat(other, "Dara"))
+    tap(other.locator("#way-order"))
     expect(other.locator(".payouts b")).to_have_text(["+5", "−2", "−3"])
 
 

@@ -13,6 +13,7 @@ from scoring.core.players import check_not_merged
 from scoring.core.rounds import read_rounds
 from scoring.core.writes import Write, idempotent
 from scoring.games.registry import game_of
+from scoring.games.rounds import check_terms
 from scoring.games.seating import new_round, with_due_dealer
 from scoring.games.terms import essential_terms
 from scoring.models import Change, Player, Session
@@ -136,6 +137,9 @@ def corrected_session(
         settings["next_terms"] = change_terms(session.next_terms.record)
     stored = read_rounds(session)
     rounds = [replace(record, terms=change_terms(record.terms)) for record in stored]
+    # A game in money keeps its terms whatever the currency, so the edit may not hold them.
+    for terms in {settings["opening_terms"], *(record.terms for record in rounds)}:
+        check_terms(terms, settings.get("currency", session.currency))
     edit = _edit(session, stored, rounds, **settings)
     return Correction(Kind.CORRECT_SESSION, edit, {"voided": edit.after.settings.get("voided")})
 

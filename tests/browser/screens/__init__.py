@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from bitledger.circles import services
 
-from . import money, more, rounds, sharing, table
+from . import games, money, more, rounds, sharing, table
 from .ledger import LONG_NAMES as LONG_NAMES
 from .ledger import FullLedger
 
@@ -21,7 +21,9 @@ def empty_screens():
 
 def full_screens():
     full = FullLedger()
-    return [one for area in (table, money, sharing, rounds, more) for one in area.screens(full)]
+    return [
+        one for area in (table, games, money, sharing, rounds, more) for one in area.screens(full)
+    ]
 
 
 def stranger_screens():

@@ -36,6 +36,7 @@ class FullLedger:
         self.player = reverse("player", args=[self.who])
         self.small_tables = {seats: _small_table(seats) for seats in (2, 3, 4)}
         self.ten_at_poker = _ten_at_poker()
+        self.sitting, self.off, self.hearts = _sitting(), _sitting(is_counted=True), _hearts()
 
 
 def link_to(subject):
@@ -94,6 +95,26 @@ def _ten_at_poker():
     names = [*LONG_NAMES, *factories.FOUR, "Darah"]
     seating.change_seats(write=Write(), session_id=session.pk, names=names)
     return factories.scores(session, **dict(zip(names, [12345, -12345] * 5, strict=True)))
+
+
+def _sitting(*, is_counted=False):
+    names, move = [*LONG_NAMES, "Dara"], factories.move
+    outs = [3550, 0, 12000, 0, 0, 950] if is_counted else [3550]
+    return factories.moves(
+        factories.start_game(factories.chips_terms(), names),
+        move("buy_in", *names, amount=2000),
+        move("banker", "Dara"),
+        move("buy_in", names[1], amount=4000),
+        *(move("cash_out", name, amount=out) for name, out in zip(names, outs, strict=False)),
+    )
+
+
+def _hearts():
+    terms = factories.totals_terms(best="lowest", target=100)
+    session = factories.start_game(terms, LONG_NAMES[:4])
+    for scores in ((0, 13, 4, 9), (26, 91, 0, 0.5)):
+        factories.scores(session, **dict(zip(LONG_NAMES, scores, strict=False)))
+    return session
 
 
 def _table_in_mid_round():
