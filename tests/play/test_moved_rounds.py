@@ -8,9 +8,9 @@ from scoring.core.rounds import read_rounds
 from scoring.core.writes import Write
 from scoring.exchange.verify import verify
 from scoring.models.records import WinRecord
-from scoring.play.services import corrections, undo
+from scoring.play.services import corrections, sessions, undo
 from scoring.play.table.hand_over import take_commands
-from tests.factories import balances, correct, fresh, player, start, win
+from tests.factories import balances, correct, end, fresh, player, start, switch, terms, win
 
 from .tablet import Tablet
 from .test_clashes import play, take_back, wins_in
@@ -188,3 +188,127 @@ def test_a_version_that_was_turned_down_is_still_set_beside_its_own_round(client
     tablet.win(1, "Sophea", 2)
     tablet.choose("mine")
     assert wins_in(session) == ["Sophea 1, Dara 1, Mei 1", "Mei 3, Dara 5, Sophea 2", ""]
+
+
+def mark_self_drawn(tablet, number, name):
+    tablet.add("self_drawn", round=number, player=name, on=True)
+
+
+def sides(questions):
+    """The first line of each side's version, for every round that is asked about."""
+    rounds = (one for one in questions if one["kind"] == "round")
+    return [(*one["ledger"][:1], *one["mine"][:1]) for one in rounds]
+
+
+def test_a_device_unaware_that_its_round_was_moved_and_corrected_replaces_only_that(after_one):
+    session, tablet = after_one
+    put_in(session, 1, "Dara 2")
+    mend(session, 2, "Mei 4")
+    tablet.add("undo", target=tablet.win(2, "Vuthy", 1))
+    assert tablet.send() == []
+    mark_self_drawn(tablet, 1, "Mei")
+    assert sides(tablet.choose("mine")) == [("Mei: 4 red", "Mei: 3 red · Self-drawn")]
+    assert balances(session.tab) == {"Sophea": -4000, "Mei": 8000, "Vuthy": -4000}
+
+
+def test_a_round_that_a_merge_put_after_its_like_is_followed_through_a_correction(client):
+    tablet = play(Tablet(client, session := start(play="single")), "Mei 3")
+    play(switch(session, terms(stake=1000, play="single")), "Mei 3")
+    tablet.send()
+    tablet.answer("both", "ledger")
+    mend(session, 2, "Mei 4")
+    tablet.add("undo", target=tablet.head)
+    tablet.win(1, "Mei", 5)
+    assert sides(tablet.choose("mine")) == [("Mei: 4 red", "Mei: 5 red")]
+    assert balances(session.tab) == {"Dara": -5500, "Sophea": -5500, "Mei": 16_500, "Vuthy": -5500}
+
+
+def test_a_third_devices_merge_is_followed_where_it_moves_and_changes_a_round(client):
+    third = play(Tablet(client, session := start(play="single")), "Dara 2", "Mei 4")
+    tablet = Tablet(client, play(session, "Vuthy 1", "Mei 3"))
+    mark_self_drawn(tablet, 2, "Mei")
+    third.send()
+    assert third.answer("both", "mine") == []
+    assert wins_in(session) == ["Vuthy 1", "Dara 2", "Mei 4", ""]
+    mend(session, 3, "Mei 5")
+    assert sides(tablet.choose("mine")) == [("Mei: 5 red", "Mei: 3 red · Self-drawn")]
+    assert wins_in(session) == ["Vuthy 1", "Dara 2", "Mei 3*", ""]
+    assert balances(session.tab) == {"Dara": -500, "Sophea": -4500, "Mei": 7500, "Vuthy": -2500}
+
+
+def test_rounds_keep_their_places_when_two_players_are_swapped_in_them(client):
+    tablet = Tablet(client, session := play(start(play="single"), "Dara 3", "Mei 3", "Dara 3"))
+    mark_self_drawn(tablet, 3, "Dara")
+    dara, mei = player("Dara"), player("Mei")
+    correct(session, lambda locked: corrections.replaced_player(locked, 1, 3, dara, mei))
+    assert sides(tablet.choose("mine")) == [("Mei: 3 red", "Dara: 3 red · Self-drawn")]
+    assert wins_in(session) == ["Mei 3", "Dara 3", "Dara 3*", ""]
+
+
+def test_a_forgotten_round_that_was_undone_and_redone_is_still_another_round(mid_round):
+    session, tablet = mid_round
+    put_in(session, 1, "Mei 3", "Vuthy 4")
+    undo.redo(write=Write(), session_id=take_back(session).pk)
+    assert tablet.send() == []
+    assert wins_in(session) == ["Mei 3, Vuthy 4", "Mei 3, Dara 5", ""]
+
+
+def test_a_device_that_undoes_a_forgotten_round_still_means_its_own(client):
+    put_in(session := win(start(THREE), "Mei", 3), 1, "Mei 3", "Vuthy 4")
+    tablet = Tablet(client, session)
+    tablet.add("undo", target=tablet.head)
+    tablet.win(1, "Dara", 5)
+    win(session, "Dara", 5)
+    assert tablet.send() == []
+    assert wins_in(session) == ["Mei 3, Dara 5", ""]
+
+
+def test_a_round_that_a_merge_dropped_comes_back_as_itself_with_undo(client):
+    third = Tablet(client, session := start(play="single"))
+    play(third, "Dara 2")
+    tablet = Tablet(client, play(session, "Vuthy 1", "Mei 3"))
+    mark_self_drawn(tablet, 2, "Mei")
+    third.choose("mine")
+    mend(take_back(session), 2, "Sophea 4")
+    [question] = tablet.send()
+    assert (sides([question]), "both" in dict(question["options"])) == (
+        [("Sophea: 4 red", "Mei: 3 red · Self-drawn")],
+        False,
+    )
+
+
+@pytest.fixture
+def left_out(client):
+    """The device's round was left out, and it has not heard of that."""
+    tablet = play(Tablet(client, session := start(play="single")), "Vuthy 1")
+    end(session)
+    tablet.choose("ledger")
+    sessions.play_on(write=Write(), session_id=session.pk)
+    return session, tablet
+
+
+def test_a_round_that_was_left_out_does_not_hide_that_the_next_ones_differ(left_out):
+    session, tablet = left_out
+    play(session, "Mei 4")
+    play(tablet, "Mei 5", first=2)
+    assert sides(tablet.choose("mine")) == [("Mei: 4 red", "Mei: 5 red")]
+    assert balances(session.tab) == {"Dara": -2500, "Sophea": -2500, "Mei": 7500, "Vuthy": -2500}
+
+
+def test_a_round_that_was_left_out_comes_back_only_if_a_person_says_so(left_out):
+    session, tablet = left_out
+    mark_self_drawn(tablet, 1, "Vuthy")
+    assert sides(tablet.choose("ledger")) == [("Vuthy: 1 red · Self-drawn",)]
+    assert balances(session.tab) == {}
+
+
+def test_rounds_whose_order_a_merge_changed_land_once(client):
+    tablet = Tablet(client, session := win(start(THREE), "Mei", 3))
+    for number, name, red in [(1, "Dara", 5), (2, "Vuthy", 1), (2, "Dara", 2)]:
+        tablet.win(number, name, red)
+    mend(session, 1, "Mei 4")
+    tablet.send()
+    assert tablet.answer("ledger", "mine") == []
+    mark_self_drawn(tablet, 2, "Dara")
+    assert tablet.send() == []
+    assert wins_in(session) == ["Vuthy 1, Dara 2*", "Mei 4"]

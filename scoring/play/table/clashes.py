@@ -29,11 +29,12 @@ from . import set_aside
 from .cast import Cast
 from .commands import Command, Start, TableCommand
 from .fork import fork_of
-from .lineage import History
+from .lineage import Step
 from .merging import NEXT, Choice, Merge, Pair, Side
 from .night import Night
 from .questions import Clash, Decision, Question
 from .replay import Replay
+from .set_aside import Meeting
 from .snapshot import head_of
 from .wording import Wording, about_refusal, totals_in_words
 
@@ -59,15 +60,15 @@ class Comparison:
             self.cast = Cast([*fork.dealt_with, *chain], self.session)
             self.cast.doubtful_chairs()  # Looks everyone up, while nobody can be merged.
 
-        is_adrift = self.cast.is_recast or not fork.is_known
-        self.replay = Replay(fork.night, self.cast, fork.edits, is_adrift=is_adrift)
+        self.replay = Replay(fork, self.cast)
         # A second device's start of the same table is something that both have.
         starts = chain[:1] if ledger and isinstance(chain[0], Start) else []
-        for command in (*fork.dealt_with, *starts):
-            self.replay.play(command)
-        base, shared_steps = self.replay.night, len(self.replay.steps)
-        for command in chain[len(starts) :]:
-            self.replay.play(command)
+        self.replay.play(fork.dealt_with[: fork.met_after])
+        # The way to the ledger's rounds leads back through what was never compared with them.
+        unmet = self.replay.play([*fork.dealt_with[fork.met_after :], *starts])
+        ledgers_steps = [*(step.backwards() for step in reversed(unmet)), *fork.steps]
+        base = self.replay.night
+        my_steps = self.replay.play(chain[len(starts) :])
         mine = self.replay.night
         # A night that the ledger lacks is compared with one in which nothing happened.
         ledger = ledger or fork.night.with_settings(currency=mine.currency)
@@ -80,8 +81,8 @@ class Comparison:
         )
         self.merge = Merge(
             shared,
-            Side(ledger, has_undone=fork.has_undone).descended_from(shared, fork.history),
-            device.descended_from(shared, History(base.rounds, self.replay.steps[shared_steps:])),
+            Side(ledger, has_undone=fork.has_undone).descended_from(shared, ledgers_steps),
+            device.descended_from(shared, my_steps),
         )
 
     def plain_answers(self) -> Answers | None:
@@ -144,14 +145,16 @@ class Comparison:
         ledger = self.merge.ledger.night
         real_ids = self.cast.bring_in(result.player_ids, already_there=ledger.player_ids)
         if result != ledger:
-            result = result.with_players(real_ids)
-            write = Write(device=device)
-            session = _edit(write, session, result) if session else _create(write, self.uid, result)
+            result, write = result.with_players(real_ids), Write(device=device)
+            if session:
+                _edit(write, session, result, self.merge.step_from("ledger", answers))
+            else:
+                session = _create(write, self.uid, result)
         fates = self._fates(answers)
-        return Change.objects.bulk_create(
-            set_aside.change_for(command, fates[command.key], session, device)
-            for command in self.chain
-        )
+        changes = [set_aside.change_for(one, fates[one.key], session, device) for one in self.chain]
+        met = Meeting(self.head, self.merge.step_from("mine", answers))
+        changes[-1].details["met"] = met.to_json()
+        return Change.objects.bulk_create(changes)
 
     def _result(self, answers: Answers) -> Night:
         if self.session is None:
@@ -235,15 +238,14 @@ def _in_currency_of(ledger: Night, night: Night) -> Night:
     return night.with_terms(restaked).with_settings(currency=ledger.currency)
 
 
-def _edit(write: Write, session: Session, night: Night) -> Session:
+def _edit(write: Write, session: Session, night: Night, moves: Step) -> None:
     """As one step, which Undo takes back whole."""
     stored = read_rounds(session)
     # Each side's last round is in the edit, since it counts otherwise once it is over.
     start = alike_at_start(stored[:-1], night.rounds[:-1])
     edit = Edit.of(session, start + 1, stored[start:], night.rounds[start:], **night.settings)
-    merge = Correction(Kind.MERGE_ROUNDS, edit, {})
+    merge = Correction(Kind.MERGE_ROUNDS, edit, {"moves": moves.to_json()})
     corrections.correct(write=write, session_id=session.pk, describe=lambda _locked: merge)
-    return session
 
 
 def _create(write: Write, uid: str, night: Night) -> Session:

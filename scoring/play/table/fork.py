@@ -1,7 +1,7 @@
 """Where a device and the ledger parted: the night as it was at the last change that both know."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from scoring.base.names import harmless
 from scoring.core.players import merged_players
@@ -11,9 +11,12 @@ from scoring.play.services.edits import Edit
 from . import set_aside
 from .commands import Command, Start, UndoOrRedo
 from .entries import edit_of
-from .lineage import History, Step
+from .lineage import Step
 from .night import Night
-from .snapshot import play_changes
+from .set_aside import Meeting
+from .snapshot import head_of, play_changes
+
+Kind = Change.Kind
 
 
 @dataclass(frozen=True)
@@ -23,51 +26,72 @@ class Fork:
     dealt_with: Sequence[Command] = ()
     #: The logged steps that the device has undone or redone, by key.
     edits: dict[str, Edit] = field(default_factory=dict)
+    #: How each of those renumbered the rounds, if it did.
+    moves: dict[str, Step] = field(default_factory=dict)
     #: Whether the ledger has undone anything since.
     has_undone: bool = False
     #: False where the ledger lacks that change, and `night` is only the nearest that it has.
     is_known: bool = True
-    #: The ledger's, from when it dealt with the last of those commands.
-    history: History = field(default_factory=History)
+    #: How many of `dealt_with` had been tapped when the two sides were last compared.
+    met_after: int = 0
+    #: From the device's rounds at that point to the ledger's as they are now.
+    steps: Sequence[Step] = ()
 
 
 def fork_of(session: Session | None, ledger: Night | None, chain: Sequence[Command]) -> Fork:
     if session is None or ledger is None:
         return Fork(_nothing_yet(chain[0]), is_known=isinstance(chain[0], Start))
-    key, dealt_with = set_aside.leading_to(chain[0].follows, session)
-    first = [*dealt_with, *chain][0]
-    changes = play_changes(session)
+    key, dealt_with, meetings = set_aside.leading_to(chain[0].follows, session)
+    commands, changes = [*dealt_with, *chain], play_changes(session)
+    is_known = isinstance(commands[0], Start) or changes.filter(key=key).exists()
+    if not is_known:
+        # What was merged before is played on the same night as then, or it would be there twice.
+        key = meetings[0].head if meetings else head_of(session)
     parted_at = changes.filter(key=key).values_list("pk", flat=True).first()
-    if parted_at is None and not isinstance(first, Start):
-        return Fork(
-            _before(first, ledger), dealt_with, is_known=False, history=History(ledger.rounds)
-        )
-
     since = list(changes.filter(pk__gt=parted_at or 0).order_by("-pk"))
-    met_at = Change.objects.get(key=dealt_with[-1].key).pk if dealt_with else 0
-    edits, met_on, steps = _edits_of(since), ledger, []
-    for change in since:
-        if edit := edits.get(change.key):
-            ledger = ledger.after(Edit(edit.after, edit.before))
-            if change.pk > met_at:
-                met_on = ledger
-                steps.append(_step_of(change, edit))
-    targets = [one.target for one in (*dealt_with, *chain) if isinstance(one, UndoOrRedo)]
-    has_undone = any(change.kind == Change.Kind.UNDO for change in since)
-    undone, history = (
-        _edits_of(changes.filter(key__in=targets)),
-        History(met_on.rounds, steps[::-1]),
+    night, steps = _wound_back(ledger, since)
+    if not is_known:
+        was_missing = meetings and key is None
+        night = _nothing_yet(commands[0]) if was_missing else _before(commands[0], night)
+    met = meetings[-1] if meetings else Meeting(key, Step(0, 0, ()))
+    targets = changes.filter(key__in=[c.target for c in commands if isinstance(c, UndoOrRedo)])
+    edits = _edits_of(targets)
+    return Fork(
+        night,
+        dealt_with,
+        edits,
+        {one.key: moves for one in targets if (moves := _moves_of(one, edits.get(one.key)))},
+        has_undone=any(change.kind == Kind.UNDO for change in since),
+        is_known=is_known,
+        met_after=met.after,
+        steps=[met.step, *(steps[pk] for pk in sorted(steps) if pk > met.change_id)],
     )
-    return Fork(ledger, dealt_with, undone, has_undone, history=history)
 
 
-def _step_of(change: Change, edit: Edit) -> Step:
-    step = Step.of(edit)
-    if change.kind != Change.Kind.ADD_ROUND:
-        return step
-    # Its edit rewrites the later rounds too, and the added one may look like the next, gone on.
-    place = max(change.details["round"] - 1, step.start)
-    return Step(place, (), [step.after[place - step.start]])
+def _wound_back(night: Night, changes: Sequence[Change]) -> tuple[Night, dict[int, Step]]:
+    """Before the `changes`, which come newest first. Also gives the step of each, by id."""
+    edits, steps = _edits_of(changes), {}
+    for change in changes:
+        if edit := edits.get(change.key):
+            night, after = night.after(Edit(edit.after, edit.before)), night
+            step = _moves_of(change, edit) or Step.in_place(edit, night, after)
+            steps[change.pk] = replace(step, name=change.target_id or change.pk)
+    return night, steps
+
+
+def _moves_of(change: Change, edit: Edit | None) -> Step | None:
+    """None unless it renumbers rounds. Its edit cannot show that, as it only rewrites them."""
+    kind, details = change.kind, change.details
+    if kind in (Kind.UNDO, Kind.REDO):
+        kind, details = details["kind"], details["details"]
+    if kind == Kind.ADD_ROUND and edit:
+        count = abs(len(edit.after.rounds) - len(edit.before.rounds))
+        step = Step(details["round"] - 1, 0, [None] * count)
+    elif "moves" in details:
+        step = Step(**details["moves"])
+    else:
+        return None
+    return step.backwards() if change.kind == Kind.UNDO else step
 
 
 def _edits_of(changes: Iterable[Change]) -> dict[str, Edit]:

@@ -1,98 +1,83 @@
-"""Which round is which, though it has been changed or has another number. It reads no database."""
+"""Which round is which, though it has been changed or has another number. It reads no database.
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
-from difflib import SequenceMatcher
+A round is followed by its place, step by step. Facts cannot tell, since rounds are often alike.
+"""
 
-from scoring.games.registry import game_of
-from scoring.models.records import RoundRecord
-from scoring.play.services.edits import Edit, alike_at_start
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from typing import Any
 
-Facts = tuple[Hashable, ...]
+from scoring.play.services.edits import Edit
+
+from .night import Night
+
+#: For each round of a run, the place that it had before. None for one that is new.
+Sources = Sequence[int | None]
 
 
 @dataclass(frozen=True)
 class Step:
-    """One change to a night: from place `start`, the rounds `before` gave way to `after`."""
+    """One change to a night: from place `start`, `size` rounds gave way to others."""
 
     start: int
-    before: Sequence[RoundRecord]
-    after: Sequence[RoundRecord]
+    size: int
+    #: Counted from `start`.
+    sources: Sources
+    #: It renumbers nothing. A round that it loses was emptied, and can be entered anew.
+    is_in_place: bool = False
+    #: What a change has in common with its undo and its redo.
+    name: Hashable = None
 
     @classmethod
-    def of(cls, edit: Edit) -> "Step":
-        return cls(edit.before.first - 1, edit.before.rounds, edit.after.rounds)
+    def in_place(cls, edit: Edit, before: Night, after: Night) -> "Step":
+        start, played = edit.before.first - 1, min(before.rounds_begun, after.rounds_begun)
+        size, places = len(edit.before.rounds), range(len(edit.after.rounds))
+        sources = [n if n < min(size, played - start) else None for n in places]
+        return cls(start, size, sources, is_in_place=True)
+
+    @classmethod
+    def over_all(cls, size: int, sources: Sources) -> "Step":
+        """From the first place in the night, which is cut off as far as nothing moves."""
+        start = len(list(takewhile(lambda one: one[0] == one[1], enumerate(sources))))
+        moved = [None if source is None else source - start for source in sources[start:]]
+        return cls(start, size - start, moved)
+
+    def backwards(self) -> "Step":
+        places = {source: place for place, source in enumerate(self.sources)}
+        sources = list(map(places.get, range(self.size)))
+        return replace(self, size=len(self.sources), sources=sources, name=None)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"start": self.start, "size": self.size, "sources": self.sources}
 
 
 @dataclass(frozen=True)
-class History:
-    """A side's rounds when the two last met, and its steps since."""
+class Descent:
+    """What has become of a night's rounds. All are given by place."""
 
-    rounds: Sequence[RoundRecord] = ()
-    steps: Sequence[Step] = ()
-
-    def origins(self, base: Sequence[RoundRecord], now: Sequence[RoundRecord]) -> dict[int, int]:
-        """For each place in `now` whose round comes from one in `base`, the place of that one."""
-        found = dict(_recognised(base, self.rounds))
-        line = [found.get(place) for place in range(len(self.rounds))]
-        for step in self.steps:
-            end = step.start + len(step.before)
-            were = dict(enumerate(line[step.start : end]))
-            heirs = {new: were.get(old) for new, old in _heirs(step)}
-            line[step.start : end] = map(heirs.get, range(len(step.after)))
-        origins = {place: origin for place, origin in enumerate(line) if origin is not None}
-        # A round that was entered again, or turned down for another version, is that round still.
-        here, there = max(origins, default=-1) + 1, max(origins.values(), default=-1) + 1
-        again = _recognised(base[there:], now[here:], _begin_alike)
-        return origins | {here + new: there + old for new, old in again}
+    #: For each round that comes from one of them, which.
+    origins: dict[int, int]
+    #: Those that have gone, and have left no place to fill.
+    taken_out: set[int]
 
 
-def _begin_alike(these: Facts, those: Facts) -> bool:
-    return these[:1] == those[:1]
-
-
-def is_start_of(these: Facts, those: Facts) -> bool:
-    return _begin_alike(these, those) and tuple(fact for fact in those if fact in these) == these
-
-
-def runs_alike(these: Sequence[Facts], those: Sequence[Facts]) -> list[tuple[int, int, int]]:
-    """Each run's start in both, and its length. Rounds stay in place unless more match if moved."""
-    start = alike_at_start(these, those)
-    these, those = these[start:], those[start:]
-    pairs = enumerate(zip(these, those, strict=False))
-    in_place = [(place, place, 1) for place, (one, other) in pairs if one == other]
-    moved = SequenceMatcher(None, these, those, autojunk=False).get_matching_blocks()[:-1]
-    runs = moved if sum(run.size for run in moved) > len(in_place) else in_place
-    return [(0, 0, start), *((start + here, start + there, size) for here, there, size in runs)]
-
-
-def _recognised(
-    old: Sequence[RoundRecord],
-    new: Sequence[RoundRecord],
-    has_become: Callable[[Facts, Facts], bool] = is_start_of,
-) -> Iterator[tuple[int, int]]:
-    """The new place and the old of each round that is as it was. The last may have gone on."""
-    these, those = (
-        [game_of(one.terms).essentials(one).facts for one in rounds] for rounds in (old, new)
-    )
-    last = next(filter(None, reversed(these)), ())
-    these, those = (
-        [last if has_become(last, facts) else facts for facts in side] for side in (these, those)
-    )
-    for here, there, size in runs_alike(these, those):
-        yield from ((there + n, here + n) for n in range(size))
-
-
-def _heirs(step: Step) -> Iterator[tuple[int, int]]:
-    """As `_recognised`, and the others were changed where they stood, unless they were emptied."""
-    before, after = (_up_to_last_played(rounds) for rounds in (step.before, step.after))
-    here = there = 0
-    for new, old in _recognised(before, after):
-        yield from zip(range(here, new), range(there, old), strict=False)
-        yield new, old
-        here, there = new + 1, old + 1
-    yield from zip(range(here, len(after)), range(there, len(before)), strict=False)
-
-
-def _up_to_last_played(rounds: Sequence[RoundRecord]) -> Sequence[RoundRecord]:
-    return rounds[:-1] if rounds and rounds[-1].is_blank else rounds
+def follow(count: int, steps: Iterable[Step]) -> Descent:
+    """A night's first `count` rounds, through the `steps`."""
+    line: list[int | None] = list(range(count))
+    replaced: dict[Hashable, dict[int, int | None]] = {}
+    taken_out: set[int | None] = set()
+    for step in steps:
+        end = step.start + step.size
+        line += [None] * (end - len(line))
+        were = dict(enumerate(line[step.start : end]))
+        # An undo or a redo brings back the very rounds that its opposite took away.
+        brought_back = replaced.get(step.name, {}) if step.name else {}
+        replaced[step.name] = were
+        line[step.start : end] = heirs = [
+            brought_back.get(place) if source is None else were[source]
+            for place, source in enumerate(step.sources)
+        ]
+        taken_out = taken_out.union(() if step.is_in_place else were.values()).difference(heirs)
+    origins = {place: origin for place, origin in enumerate(line) if origin is not None}
+    return Descent(origins, {origin for origin in taken_out if origin is not None})

@@ -1,5 +1,6 @@
 """Two versions of a night, compared round by round as facts, and merged. It reads no database."""
 
+from collections import deque
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,7 +13,8 @@ from scoring.games.seating import new_round
 from scoring.models.records import RoundRecord
 from scoring.play.services.open_round import NOTHING_WAITING, following_round
 
-from .lineage import Facts, History, is_start_of, runs_alike
+from .likeness import Facts, entered_again, is_start_of, runs_alike
+from .lineage import Step, follow
 from .night import Night
 
 Choice = Literal["ledger", "mine", "both"]
@@ -54,17 +56,24 @@ class Played:
 class Side:
     def __init__(self, night: Night, *, has_undone: bool = False) -> None:
         self.night, self.has_undone = night, has_undone
-        open_number = night.open_number
         self.rounds = [
-            Played(_essentials(record), number == open_number, record, number)
-            for number, record in enumerate(night.rounds, 1)
-            if not (number == open_number and record.is_blank)
+            Played(_essentials(record), number == night.open_number, record, number)
+            for number, record in enumerate(night.rounds[: night.rounds_begun], 1)
         ]
+        #: The numbers that rounds had when the sides parted, if they have left no place to fill.
+        self.taken_out: set[int] = set()
 
-    def descended_from(self, base: "Side", history: History) -> "Side":
+    def descended_from(self, base: "Side", steps: Sequence[Step]) -> "Side":
         """Tells each round its origin."""
-        old, new = ([one.record for one in side.rounds] for side in (base, self))
-        origins = history.origins(old, new)
+        descent = follow(len(base.rounds), steps)
+        self.taken_out = {place + 1 for place in descent.taken_out}
+        # A round that was taken back and entered again is that round still.
+        origins = descent.origins
+        here, there = max(origins, default=-1) + 1, max(origins.values(), default=-1) + 1
+        old, new = (
+            [one.facts for one in side] for side in (base.rounds[there:], self.rounds[here:])
+        )
+        origins |= {here + now: there + was for now, was in entered_again(old, new)}
         self.rounds = [
             replace(one, origin=base.rounds[origins[place]]) if place in origins else one
             for place, one in enumerate(self.rounds)
@@ -129,6 +138,8 @@ class Pair:
             return None
         if self.origin and self.origin in (mine, ledger):
             return "ledger" if mine == self.origin else "mine"
+        if self.origin and not (ledger and mine):
+            return None  # One has changed what the other has taken out.
         if not mine or (ledger and mine.leads_to(ledger)):
             return "ledger"
         return "mine" if not ledger or ledger.leads_to(mine) else None
@@ -160,10 +171,10 @@ class Merge:
 
     def __init__(self, base: Side, ledger: Side, mine: Side) -> None:
         self.base, self.ledger, self.mine = base, ledger, mine
-        pairs = list(_paired(ledger.rounds, mine.rounds))
-        self._agreed = len(list(takewhile(lambda pair: pair.is_equal, pairs)))
+        pairs = list(_paired(ledger, mine))
+        self._agreed = list(takewhile(lambda pair: pair.is_equal, pairs))
         #: The rounds from the first that differs.
-        self.pairs = pairs[self._agreed :]
+        self.pairs = pairs[len(self._agreed) :]
 
     @cached_property
     def undoers(self) -> set[Choice]:
@@ -172,7 +183,9 @@ class Merge:
         return {
             name
             for name, side in sides.items()
-            if side.has_undone and any(pair.is_cut_short_by(name) for pair in self.pairs)
+            for pair in self.pairs
+            if side.has_undone and pair.is_cut_short_by(name)
+            if pair.origin and pair.origin.number not in side.taken_out
         }
 
     @cached_property
@@ -229,7 +242,7 @@ class Merge:
 
     def result(self, answers: Mapping[str, Choice]) -> Night:
         """Each round is one side's, whole, with the seats and terms that it was played under."""
-        kept = [*self.ledger.rounds[: self._agreed], *self._kept(answers)]
+        kept = [played for played, _versions in self._kept(answers)]
         is_mine = self.plans_agree and kept == self.mine.rounds != self.ledger.rounds
         side = self.mine if is_mine or answers[NEXT] == "mine" else self.ledger
         night = _going_on(kept, side, keeps_dealer=side.has_made_plans(self.base) or not kept)
@@ -249,6 +262,12 @@ class Merge:
             room = max(limits.PLAYERS_IN_SESSION - len(roster), 0)
             roster |= dict.fromkeys(sorted(benched, key=present.index)[:room])
         return Night(settings | {"roster": list(roster)}, night.rounds)
+
+    def step_from(self, side: Choice, answers: Mapping[str, Choice]) -> Step:
+        """How that side's rounds become those of the result."""
+        had = (versions.of(side) for _played, versions in self._kept(answers))
+        size = len((self.mine if side == "mine" else self.ledger).rounds)
+        return Step.over_all(size, [one.number - 1 if one else None for one in had])
 
     def _my_settings(self) -> dict[str, Any]:
         """Those that only the device changed, which it does by undoing a correction."""
@@ -278,38 +297,72 @@ class Merge:
         deals += [replace(deal, dealer_id=None) for deal in deals]
         return bool(behind.plan) and all(deal in deals for deal in behind.plan)
 
-    def _kept(self, answers: Mapping[str, Choice]) -> list[Played]:
-        """Where both are kept, a run of the device's rounds comes after the ledger's."""
-        kept: list[Played] = []
-        put_off: list[Played] = []
+    def _kept(self, answers: Mapping[str, Choice]) -> list[tuple[Played, Pair]]:
+        """Each round of the result, with the versions that it stands for.
+
+        Where both are kept, a run of the device's rounds comes after the ledger's.
+        """
+        kept = [(pair.ledger, pair) for pair in self._agreed if pair.ledger]
+        put_off: list[tuple[Played, Pair]] = []
         for pair in self.pairs:
             choice = answers[pair.key]
-            ledger = [pair.ledger] if pair.ledger and choice != "mine" else []
-            mine = [pair.mine] if pair.mine and choice != "ledger" else []
+            alone = Pair(pair.ledger, None), Pair(None, pair.mine)
+            as_ledgers, as_mine = alone if choice == "both" else (pair, pair)
+            ledger = [(pair.ledger, as_ledgers)] if pair.ledger and choice != "mine" else []
+            mine = [(pair.mine, as_mine)] if pair.mine and choice != "ledger" else []
             if ledger and (mine or not pair.mine):
                 kept, put_off = kept + ledger, put_off + mine
             else:
                 kept, put_off = kept + put_off + ledger + mine, []
-        rounds = kept + put_off
         # A round that is still being played stays the last, so that it can go on.
-        return sorted(rounds, key=lambda one: one.is_open)
+        return sorted(kept + put_off, key=lambda one: one[0].is_open)
 
 
-def _paired(ledger: Sequence[Played], mine: Sequence[Played]) -> Iterator[Pair]:
-    """Rounds of one origin stand side by side. Those between are paired by what is in them."""
-    places = {one.origin.number: place for place, one in enumerate(mine) if one.origin}
-    last_old = max((one.number for one in ledger if one.origin), default=0)
-    put_in = {one.number for one in ledger[:last_old] if not one.origin}
+def _paired(ledger: Side, mine: Side) -> Iterator[Pair]:
+    """Rounds of one origin stand side by side. Those between are paired by what is in them.
+
+    They are in the ledger's order, which a merge can have changed.
+    """
+    by_origin = {one.origin.number: one for one in mine.rounds if one.origin}
+    twins = {
+        one.number: twin
+        for one in ledger.rounds
+        if one.origin and (twin := by_origin.get(one.origin.number))
+    }
+    paired = {twin.number for twin in twins.values()}
+    last_old = max((one.number for one in ledger.rounds if one.origin), default=0)
+    loners = _Loners(last_old, ledger.taken_out | mine.taken_out)
+
+    def between(here: slice, there: slice) -> Iterator[Pair]:
+        others = [one for one in mine.rounds[there] if one.number not in paired]
+        return _by_facts(ledger.rounds[here], others, loners)
+
     here = there = 0
-    for place, one in enumerate(ledger):
-        if one.origin and (other := places.get(one.origin.number)) is not None:
-            yield from _by_facts(ledger[here:place], mine[there:other], put_in)
-            yield Pair(one, mine[other])
-            here, there = place + 1, other + 1
-    yield from _by_facts(ledger[here:], mine[there:], put_in)
+    for number, twin in twins.items():
+        yield from between(slice(here, number - 1), slice(there, twin.number))
+        yield Pair(ledger.rounds[number - 1], twin)
+        here, there = number, max(there, twin.number)
+    yield from between(slice(here, None), slice(there, None))
 
 
-def _by_facts(ledger: Sequence[Played], mine: Sequence[Played], put_in: set[int]) -> Iterator[Pair]:
+@dataclass(frozen=True)
+class _Loners:
+    """The rounds that are no version of whatever the other side has in their place."""
+
+    #: The ledger's number for the last round that both had.
+    last_old: int
+    #: Origins, by number.
+    taken_out: set[int]
+
+    def is_put_in(self, ledgers: Played) -> bool:
+        return not ledgers.origin and ledgers.number < self.last_old
+
+    def is_left_over(self, one: Played) -> bool:
+        """The other side has taken it out."""
+        return bool(one.origin and one.origin.number in self.taken_out)
+
+
+def _by_facts(ledger: Sequence[Played], mine: Sequence[Played], loners: _Loners) -> Iterator[Pair]:
     """Rounds in which the same happened stand side by side, even where their numbers differ."""
     here = there = 0
     runs = runs_alike([one.facts for one in ledger], [one.facts for one in mine])
@@ -317,18 +370,20 @@ def _by_facts(ledger: Sequence[Played], mine: Sequence[Played], put_in: set[int]
         gaps = (start - here, other_start - there)
         # Among rounds that all differ, one that is alike by itself is likely so by chance.
         if size > 1 or 0 in gaps or gaps[0] == gaps[1]:
-            yield from _in_order(ledger[here:start], mine[there:other_start], put_in)
+            yield from _in_order(ledger[here:start], mine[there:other_start], loners)
             here, there = start + size, other_start + size
             yield from map(Pair, ledger[start:here], mine[other_start:there])
-    yield from _in_order(ledger[here:], mine[there:], put_in)
+    yield from _in_order(ledger[here:], mine[there:], loners)
 
 
-def _in_order(ledger: Sequence[Played], mine: Sequence[Played], put_in: set[int]) -> Iterator[Pair]:
-    """A round whose number is `put_in` is no version of one that the device has."""
-    others = iter(mine)
+def _in_order(ledger: Sequence[Played], mine: Sequence[Played], loners: _Loners) -> Iterator[Pair]:
+    others = deque(mine)
     for one in ledger:
-        is_put_in = one.number in put_in
-        yield Pair(one, None if is_put_in else next(others, None), is_put_in)
+        while others and loners.is_left_over(others[0]):
+            yield Pair(None, others.popleft())
+        is_put_in = loners.is_put_in(one)
+        is_alone = is_put_in or loners.is_left_over(one) or not others
+        yield Pair(one, None if is_alone else others.popleft(), is_put_in)
     yield from (Pair(None, other) for other in others)
 
 

@@ -47,6 +47,12 @@ class Night:
         return None if self.has_ended else len(self.rounds)
 
     @property
+    def rounds_begun(self) -> int:
+        """All but an open one in which nothing has happened."""
+        is_only_dealt = not self.has_ended and bool(self.rounds) and self.rounds[-1].is_blank
+        return len(self.rounds) - is_only_dealt
+
+    @property
     def currency(self) -> str:
         return str(self.settings["currency"])
 

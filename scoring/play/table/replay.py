@@ -1,6 +1,7 @@
 """What a device's screen showed: its commands, played on the night as it last saw it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
+from dataclasses import replace
 
 from scoring.base.messages import Message, _
 from scoring.base.refusals import Refusal
@@ -14,6 +15,7 @@ from scoring.play.services.undo import with_wins_as_they_are
 
 from .cast import Cast
 from .commands import Command, RoundCommand, SelfDrawn, Start, TableCommand, UndoOrRedo
+from .fork import Fork
 from .lineage import Step
 from .night import Night
 
@@ -24,31 +26,33 @@ class Replay:
     Each round is then laid as its commands say that the table was.
     """
 
-    def __init__(
-        self, night: Night, cast: Cast, logged: Mapping[str, Edit], *, is_adrift: bool
-    ) -> None:
-        self.night = night
+    def __init__(self, fork: Fork, cast: Cast) -> None:
+        self.night = fork.night
         #: Why each command that cannot be was refused, by its key.
         self.refused: dict[str, Message] = {}
         #: The round in which each command that still stands did something, by its key.
         self.numbers: dict[str, int] = {}
-        #: All that has been done to the rounds, in order.
-        self.steps: list[Step] = []
-        self._cast, self._is_adrift = cast, is_adrift
+        self._steps: list[Step] = []
+        self._fork, self._cast = fork, cast
+        self._is_adrift = cast.is_recast or not fork.is_known
         #: What there is to undo and redo, by key.
-        self.edits = dict(logged)
+        self.edits = dict(fork.edits)
         #: The number here of each of the device's rounds that had to be laid.
         self._laid: dict[int | None, int] = {}
         self._players: dict[int, Player] = {}
 
-    def play(self, command: Command) -> None:
-        before, done = self.night, len(self.steps)
-        try:
-            self._play(command)
-        except Refusal as refusal:
-            self.night, self._is_adrift = before, True
-            del self.steps[done:]
-            self.refused[command.key] = refusal.message
+    def play(self, commands: Iterable[Command]) -> list[Step]:
+        """Gives what they did to the rounds, in order."""
+        self._steps = []
+        for command in commands:
+            before, done = self.night, len(self._steps)
+            try:
+                self._play(command)
+            except Refusal as refusal:
+                self.night, self._is_adrift = before, True
+                del self._steps[done:]
+                self.refused[command.key] = refusal.message
+        return self._steps
 
     def players(self, player_ids: set[int]) -> dict[int, Player]:
         """With the newcomers, who are not stored yet."""
@@ -73,7 +77,7 @@ class Replay:
                 command = command.model_copy(update={"round": self._laid[command.round]})
             current = self.night.open_round(self.players(set(self.night.settings["roster"])))
             edit = self.edits[command.key] = command.step(current, who).edit
-            self._apply(edit)
+            self._apply(edit, command.key)
             if isinstance(command, RoundCommand | SelfDrawn):
                 self.numbers[command.key] = edit.before.first
 
@@ -92,7 +96,8 @@ class Replay:
         else:
             # A step that is redone on an amended win goes by the key of its redo.
             edit = self.edits[command.key] = with_wins_as_they_are(edit, made_on)
-        self._apply(edit)
+        moves = self._fork.moves.get(command.target)
+        self._apply(edit, command.target, moves.backwards() if moves and is_undo else moves)
 
     def _lay(self, shown: RoundRecord, command: Command) -> None:
         """Makes `shown` the open round. Another that has begun stays, as a round of its own."""
@@ -108,13 +113,13 @@ class Replay:
         self._apply(Edit.of(night.session, number + 1 - len(old), old, new, **settings))
         self._laid[command.round] = len(self.night.rounds)
 
-    def _apply(self, edit: Edit) -> None:
-        """Refuses what storing it would."""
+    def _apply(self, edit: Edit, name: str = "", moves: Step | None = None) -> None:
+        """Refuses what storing it would. `name` and `moves` are for its step."""
         night, players = self.night.after(edit), self.players(edit.after.player_ids)
         check_part(edit.after, night.currency)
         for number, record in enumerate(edit.after.rounds, edit.after.first):
             check_round(record, players, {}, is_open=number == night.open_number)
         if not (night.has_ended or night.rounds):
             raise Refusal(_("Something else has been entered since that step."))
+        self._steps.append(replace(moves or Step.in_place(edit, self.night, night), name=name))
         self.night = night
-        self.steps.append(Step.of(edit))
