@@ -8,9 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from django.db import transaction
-from django.utils.translation import gettext
 
-from scoring.base.messages import _
+from scoring.base.messages import Message, _
 from scoring.base.refusals import Refusal
 from scoring.core.formatting.language import translated
 from scoring.core.formatting.numbers import signed_money
@@ -29,7 +28,7 @@ from . import set_aside
 from .cast import Cast
 from .commands import Command, Start, TableCommand
 from .fork import fork_of
-from .lineage import Step
+from .lineage import Step, follow
 from .merging import NEXT, Choice, Merge, Pair, Side
 from .night import Night
 from .questions import Clash, Decision, Question
@@ -156,6 +155,22 @@ class Comparison:
         changes[-1].details["met"] = met.to_json()
         return Change.objects.bulk_create(changes)
 
+    def warnings(self, answers: Answers) -> list[Message]:
+        """About what these answers have stored, by the numbers that it has now."""
+        kept = [one for pair, one in self._incomplete() if answers[pair.key] != "ledger"]
+        moved = follow(len(self.merge.mine.rounds), [self.merge.step_from("mine", answers)])
+        numbers = {old + 1: new + 1 for new, old in moved.origins.items()}
+        return [_missing_wins(numbers[one]) for one in kept]
+
+    def _incomplete(self) -> list[tuple[Pair, int]]:
+        """Where the device's version is news and may lack wins, with its number there."""
+        return [
+            (pair, pair.mine.number)
+            for pair in self.merge.pairs
+            if pair.mine and pair.mine.number in self.replay.incomplete
+            if pair.mine not in (pair.ledger, pair.origin)
+        ]
+
     def _result(self, answers: Answers) -> Night:
         if self.session is None:
             return self._device_night if answers[NEXT] == "mine" else self.merge.ledger.night
@@ -191,13 +206,15 @@ class Comparison:
         return [command for command in self.chain if command.key in self.replay.refused]
 
     def _note(self) -> str:
+        notes = []
         if self.is_converted:
-            return gettext("The night’s currency has changed, so these take the ledger’s stake.")
+            notes.append(_("The night’s currency has changed, so these take the ledger’s stake."))
         if not self.fork.is_known:
-            return gettext(
-                "The ledger lacks the play that these taps follow. It may be an older copy."
+            notes.append(
+                _("The ledger lacks the play that these taps follow. It may be an older copy.")
             )
-        return ""
+        notes += (_missing_wins(number) for _pair, number in self._incomplete())
+        return " ".join(map(translated, notes))
 
     def _fates(self, answers: Answers) -> dict[str, Change.Kind]:
         """What became of each command, for the log, by its key."""
@@ -215,6 +232,14 @@ class Comparison:
             return Kind.MERGED_TAP
 
         return {command.key: fate(command) for command in self.chain}
+
+
+def _missing_wins(number: int) -> Message:
+    return _(
+        "Wins may be missing from round %(number)s. "
+        "Once it is saved, check it under Rounds and correct it.",
+        number=number,
+    )
 
 
 def _fate(pair: Pair, answers: Answers) -> Change.Kind:

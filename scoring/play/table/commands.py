@@ -139,6 +139,11 @@ class Command(BaseModel):
         return []
 
     @property
+    def open_number(self) -> int | None:
+        """The device's number for the round that `table` shows."""
+        return self.round
+
+    @property
     def device_mark(self) -> str:
         """A device starts all its keys alike."""
         return self.key[:8]
@@ -254,22 +259,37 @@ class SelfDrawn(ByPlayer, TableCommand):
     round: Annotated[int, Field(strict=True, ge=1, le=limits.ROUNDS_IN_SESSION + 1)]
     on: bool
 
+    @property
+    def open_number(self) -> int | None:
+        """It is for the last win, which may have ended its round. A released page does not say."""
+        if self.table.wins is None:
+            return None
+        return self.round + all(win.player != self.player for win in self.table.wins)
+
     def step(self, current: OpenRound, who: Who) -> Step:
         return steps.self_drawn_step(current, self.round, who(self.player).pk, self.on)
 
 
-class Seats(Seated, TableCommand):
-    kind: Literal["seats"]
+class ChangeOfTable(TableCommand):
+    """Its `round` is the first that it holds for."""
+
     when: When = None
+
+    @property
+    def open_number(self) -> int | None:
+        return self.round and self.round - (self.when == "next")
+
+
+class Seats(Seated, ChangeOfTable):
+    kind: Literal["seats"]
 
     def step(self, current: OpenRound, who: Who) -> Step:
         return seating.seats_step(current, self.seating(who), self.when)
 
 
-class ChangeTerms(TableCommand):
+class ChangeTerms(ChangeOfTable):
     kind: Literal["terms"]
     terms: Terms
-    when: When = None
 
     def step(self, current: OpenRound, who: Who) -> Step:
         return seating.terms_step(current, self.terms.record, self.when)

@@ -9,7 +9,7 @@ from scoring.models import Change, Session
 from scoring.play.services.edits import Edit
 
 from . import set_aside
-from .commands import Command, Start, UndoOrRedo
+from .commands import Command, Start, TableCommand, UndoOrRedo
 from .entries import edit_of
 from .lineage import Step
 from .night import Night
@@ -51,8 +51,8 @@ def fork_of(session: Session | None, ledger: Night | None, chain: Sequence[Comma
     since = list(changes.filter(pk__gt=parted_at or 0).order_by("-pk"))
     night, steps = _wound_back(ledger, since)
     if not is_known:
-        was_missing = meetings and key is None
-        night = _nothing_yet(commands[0]) if was_missing else _before(commands[0], night)
+        first = next((one for one in commands if one.open_number), commands[0])
+        night = _nothing_yet(first) if meetings and key is None else _before(first, night)
     met = meetings[-1] if meetings else Meeting(key, Step(0, 0, ()))
     targets = changes.filter(key__in=[c.target for c in commands if isinstance(c, UndoOrRedo)])
     edits = _edits_of(targets)
@@ -112,9 +112,14 @@ def _nothing_yet(command: Command) -> Night:
 
 
 def _before(command: Command, ledger: Night) -> Night:
-    """The ledger's night up to the command's round, which stays if it is the open one."""
-    ledger = ledger.with_settings(currency=command.table.currency)
-    if command.round is None or command.round >= len(ledger.rounds) + ledger.has_ended:
+    """The ledger's night up to the command's round.
+
+    If that is the open one it stays, unless it has begun and the command shows its own version.
+    """
+    ledger, number = ledger.with_settings(currency=command.table.currency), command.open_number
+    shows_its_own = isinstance(command, TableCommand) and command.table.wins is not None
+    goes_on = number == ledger.open_number and not shows_its_own
+    if number is None or number > ledger.rounds_begun or goes_on:
         return ledger
-    earlier = ledger.rounds[: max(command.round - 1, 0)]
+    earlier = ledger.rounds[: max(number - 1, 0)]
     return Night(ledger.settings, earlier).with_settings(ended_at=command.write("").at)

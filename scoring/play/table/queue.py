@@ -6,6 +6,7 @@ from itertools import islice
 
 from django.db import transaction
 
+from scoring.base.messages import Message
 from scoring.base.refusals import Refusal
 from scoring.core.formatting.language import translated
 from scoring.core.locks import lock_players
@@ -50,6 +51,8 @@ class Receipt:
     #: In words.
     counted_once: list[str] = field(default_factory=list)
     discarded: list[str] = field(default_factory=list)
+    #: About what was stored, for someone who decided without seeing the clash.
+    warnings: list[Message] = field(default_factory=list)
     clashes: list[Clash] = field(default_factory=list)
     #: Of the nights that the commands were for.
     session_ids: set[int] = field(default_factory=set)
@@ -292,6 +295,7 @@ class _Arrival:
             return translated(refusal.message)
         except Overtaken:
             return ""  # Its commands still wait, and are compared again.
+        self.receipt.warnings += comparison.warnings(answers)
         night = Session.objects.filter(uid=self.uid)
         self.receipt.session_ids.update(night.values_list("pk", flat=True))
         return ""

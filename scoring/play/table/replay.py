@@ -14,7 +14,7 @@ from scoring.play.services.sessions import first_round
 from scoring.play.services.undo import with_wins_as_they_are
 
 from .cast import Cast
-from .commands import Command, RoundCommand, SelfDrawn, Start, TableCommand, UndoOrRedo
+from .commands import Command, RoundCommand, Scores, SelfDrawn, Start, TableCommand, UndoOrRedo
 from .fork import Fork
 from .lineage import Step
 from .night import Night
@@ -32,6 +32,8 @@ class Replay:
         self.refused: dict[str, Message] = {}
         #: The round in which each command that still stands did something, by its key.
         self.numbers: dict[str, int] = {}
+        #: The rounds in which more may have happened than the ledger or any command says.
+        self.incomplete: set[int] = set()
         self._steps: list[Step] = []
         self._fork, self._cast = fork, cast
         self._is_adrift = cast.is_recast or not fork.is_known
@@ -71,7 +73,7 @@ class Replay:
         elif isinstance(command, UndoOrRedo):
             self._undo_or_redo(command)
         elif isinstance(command, TableCommand):
-            if self._is_adrift and (isinstance(command, RoundCommand) or self.night.has_ended):
+            if self._needs_laying(command):
                 self._lay(command.table.round(who), command)
             if isinstance(command, SelfDrawn) and command.round in self._laid:
                 command = command.model_copy(update={"round": self._laid[command.round]})
@@ -99,19 +101,40 @@ class Replay:
         moves = self._fork.moves.get(command.target)
         self._apply(edit, command.target, moves.backwards() if moves and is_undo else moves)
 
+    def _needs_laying(self, command: TableCommand) -> bool:
+        if not self._fork.is_known and command.open_number is not None:
+            return True
+        return self._is_adrift and (isinstance(command, RoundCommand) or self.night.has_ended)
+
     def _lay(self, shown: RoundRecord, command: Command) -> None:
         """Makes `shown` the open round. Another that has begun stays, as a round of its own."""
-        night, number = self.night, len(self.night.rounds)
+        night, number, theirs = self.night, len(self.night.rounds), command.open_number
         old = [] if night.has_ended else [night.rounds[-1]]
-        is_that_round = number == self._laid.get(command.round, command.round)
-        if old and is_that_round and old[0].blank() == shown.blank():
-            new = old if command.table.wins is None else [shown]
+        is_that_round = bool(old) and number == self._laid.get(theirs, theirs)
+        if is_that_round and command.table.wins is not None:
+            new = [shown]
+        elif is_that_round and _fits(old[0], shown):
+            new = [replace(shown, wins=old[0].wins, incidents=old[0].incidents)]
         else:
             new = [*(one for one in old if one.has_begun), shown]
         roster = with_newcomers(night.session, shown.player_ids)
-        settings = {"roster": roster, "ended_at": None, "voided": False, **NOTHING_WAITING}
+        # What the device's own commands have left waiting for the next round still does.
+        waiting = {} if is_that_round and theirs in self._laid else NOTHING_WAITING
+        settings = {"roster": roster, "ended_at": None, "voided": False, **waiting}
         self._apply(Edit.of(night.session, number + 1 - len(old), old, new, **settings))
-        self._laid[command.round] = len(self.night.rounds)
+        if not self._fork.is_known:
+            if len(new) > 1:
+                self.incomplete.add(number)
+            if not self._has_seen_the_start(command):
+                self.incomplete.add(len(self.night.rounds))
+        self._laid[theirs] = len(self.night.rounds)
+
+    def _has_seen_the_start(self, command: Command) -> bool:
+        """Of its round. A released page shows that only by the taps that ended the one before."""
+        if command.table.wins is not None or isinstance(command, Scores):
+            return True
+        number = command.open_number
+        return number is not None and not self._laid.keys().isdisjoint({number, number - 1})
 
     def _apply(self, edit: Edit, name: str = "", moves: Step | None = None) -> None:
         """Refuses what storing it would. `name` and `moves` are for its step."""
@@ -123,3 +146,9 @@ class Replay:
             raise Refusal(_("Something else has been entered since that step."))
         self._steps.append(replace(moves or Step.in_place(edit, self.night, night), name=name))
         self.night = night
+
+
+def _fits(record: RoundRecord, deal: RoundRecord) -> bool:
+    """Whether what happened in `record` could have happened in `deal`."""
+    named = {one.player_id for facts in (record.wins, record.incidents) for one in facts}
+    return record.terms.game == deal.terms.game and named <= set(deal.seats)
