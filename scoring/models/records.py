@@ -116,9 +116,12 @@ class RoundRecord:
 
     @property
     def facts(self) -> tuple[Hashable, ...]:
-        """All that happened in it, as values to compare with another round's."""
+        """All that happened in it, in order, as values to compare with another round's."""
+        happened: list[Hashable] = list(self.wins)
+        for earlier, incident in enumerate(self.incidents):
+            happened.insert(incident.after + earlier, incident)
         scores = frozenset(zip(self.seats, self.entered, strict=False))
-        return (*self.wins, *self.incidents, *([scores] if scores else []))
+        return (*happened, *([scores] if scores else []))
 
     def blank(self) -> "RoundRecord":
         """As it was dealt."""

@@ -19,6 +19,7 @@ from tests.factories import (
     correct_session,
     end,
     fresh,
+    incident,
     pad_terms,
     points,
     scores,
@@ -465,3 +466,30 @@ def test_a_clash_is_worked_out_in_a_few_reads(single, django_assert_max_num_quer
     with django_assert_max_num_queries(45) as queries:
         assert len(tablet.send()) == rounds
     assert not [one for one in queries if one["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
+
+
+def test_a_round_that_began_with_a_penalty_and_only_went_further_needs_no_question(single):
+    session, tablet = single
+    tablet.add("penalty", round=1, player="Dara", points=2)
+    tablet.win(1, "Mei", 3)
+    incident(session, "Dara", 2)
+    assert tablet.send() == []
+    assert balances(session.tab) == {"Dara": -4500, "Sophea": -500, "Mei": 5500, "Vuthy": -500}
+
+
+def test_both_for_all_does_not_charge_twice_a_penalty_that_began_both_versions(single):
+    session, tablet = single
+    tablet.add("penalty", round=1, player="Dara", points=2)
+    tablet.win(1, "Mei", 3)
+    win(incident(session, "Dara", 2), "Mei", 4)
+    [question] = tablet.send()
+    assert "both" not in question["for_all"]
+
+
+def test_both_for_all_leaves_open_a_round_whose_first_penalty_one_side_missed(client):
+    tablet = Tablet(client, session := start())
+    tablet.add("penalty", round=1, player="Dara", points=2)
+    tablet.win(1, "Mei", 3)
+    win(win(session, "Mei", 3), "Vuthy", 1)
+    [question] = tablet.send()
+    assert "both" not in question["for_all"]

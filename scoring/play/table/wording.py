@@ -154,7 +154,8 @@ def _meaning_of_both(pair: Pair, ledger: Played, mine: Played) -> Choice | None:
         is_same_money = (these.terms, {*these.seats}) == (those.terms, {*those.seats})
         return "ledger" if is_same_money else None
     few, many = sorted(({*ledger.facts}, {*mine.facts}), key=len)
-    overlaps = bool(few) and (few <= many or ledger.facts[0] == mine.facts[0])
+    begin_alike = ledger.facts[:1] == mine.facts[:1] or these.wins[:1] == those.wins[:1] != ()
+    overlaps = bool(few) and (few <= many or begin_alike)
     return None if overlaps or pair.origin else "both"
 
 
