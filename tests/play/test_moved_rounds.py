@@ -312,3 +312,17 @@ def test_rounds_whose_order_a_merge_changed_land_once(client):
     mark_self_drawn(tablet, 2, "Dara")
     assert tablet.send() == []
     assert wins_in(session) == ["Vuthy 1, Dara 2*", "Mei 4"]
+
+
+def test_a_round_that_undo_brought_back_on_both_sides_is_one_round(client):
+    third = play(Tablet(client, session := start(play="single")), "Dara 2", "Mei 3")
+    play(session, "Dara 2", "Vuthy 1", "Mei 3")
+    play(third, "Sophea 4", first=3).choose("mine")
+    tablet = Tablet(client, session)
+    tablet.add("undo", target=tablet.night["undo"][-1]["key"])
+    mend(take_back(session), 2, "Vuthy 5")
+    [question] = tablet.send()
+    assert sides([question]) == [("Vuthy: 5 red", "Vuthy: 1 red")]
+    assert ("both" in question["for_all"], "both" in dict(question["options"])) == (False, False)
+    assert tablet.answer("ledger") == []
+    assert balances(session.tab) == {"Dara": -1000, "Sophea": -5000, "Mei": 1000, "Vuthy": 5000}

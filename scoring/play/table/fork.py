@@ -71,11 +71,13 @@ def fork_of(session: Session | None, ledger: Night | None, chain: Sequence[Comma
 def _wound_back(night: Night, changes: Sequence[Change]) -> tuple[Night, dict[int, Step]]:
     """Before the `changes`, which come newest first. Also gives the step of each, by id."""
     edits, steps = _edits_of(changes), {}
+    targets = Change.objects.filter(pk__in={change.target_id for change in changes})
+    keys = dict(targets.values_list("pk", "key"))
     for change in changes:
         if edit := edits.get(change.key):
             night, after = night.after(Edit(edit.after, edit.before)), night
             step = _moves_of(change, edit) or Step.in_place(edit, night, after)
-            steps[change.pk] = replace(step, name=change.target_id or change.pk)
+            steps[change.pk] = replace(step, name=keys.get(change.target_id or 0, change.key))
     return night, steps
 
 

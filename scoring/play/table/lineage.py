@@ -26,8 +26,8 @@ class Step:
     sources: Sources
     #: It renumbers nothing. A round that it loses was emptied, and can be entered anew.
     is_in_place: bool = False
-    #: What a change has in common with its undo and its redo.
-    name: Hashable = None
+    #: The key of the change that it makes, undoes or redoes.
+    name: str = ""
 
     @classmethod
     def in_place(cls, edit: Edit, before: Night, after: Night) -> "Step":
@@ -46,7 +46,7 @@ class Step:
     def backwards(self) -> "Step":
         places = {source: place for place, source in enumerate(self.sources)}
         sources = list(map(places.get, range(self.size)))
-        return replace(self, size=len(self.sources), sources=sources, name=None)
+        return replace(self, size=len(self.sources), sources=sources, name="")
 
     def to_json(self) -> dict[str, Any]:
         return {"start": self.start, "size": self.size, "sources": self.sources}
@@ -60,24 +60,33 @@ class Descent:
     origins: dict[int, int]
     #: Those that have gone, and have left no place to fill.
     taken_out: set[int]
+    #: For each round that a step put in, a tag. It is the same on any side that took that step.
+    tags: dict[int, Hashable]
 
 
 def follow(count: int, steps: Iterable[Step]) -> Descent:
     """A night's first `count` rounds, through the `steps`."""
-    line: list[int | None] = list(range(count))
-    replaced: dict[Hashable, dict[int, int | None]] = {}
-    taken_out: set[int | None] = set()
+    # At each place: an origin, a tag, or None for a round that was played since.
+    line: list[Hashable] = list(range(count))
+    replaced: dict[Hashable, dict[int, Hashable]] = {}
+    taken_out: set[Hashable] = set()
     for step in steps:
         end = step.start + step.size
         line += [None] * (end - len(line))
         were = dict(enumerate(line[step.start : end]))
-        # An undo or a redo brings back the very rounds that its opposite took away.
-        brought_back = replaced.get(step.name, {}) if step.name else {}
-        replaced[step.name] = were
+        new: dict[int, Hashable] = {}
+        if step.name:
+            tags = {place: (step.name, place) for place in range(len(step.sources))}
+            # An undo or a redo brings back the very rounds that its opposite took away.
+            new |= replaced.get(step.name, {} if step.is_in_place else tags)
+            replaced[step.name] = were
         line[step.start : end] = heirs = [
-            brought_back.get(place) if source is None else were[source]
+            new.get(place) if source is None else were[source]
             for place, source in enumerate(step.sources)
         ]
         taken_out = taken_out.union(() if step.is_in_place else were.values()).difference(heirs)
-    origins = {place: origin for place, origin in enumerate(line) if origin is not None}
-    return Descent(origins, {origin for origin in taken_out if origin is not None})
+    return Descent(
+        {place: one for place, one in enumerate(line) if isinstance(one, int)},
+        {one for one in taken_out if isinstance(one, int)},
+        {place: one for place, one in enumerate(line) if isinstance(one, tuple)},
+    )

@@ -36,6 +36,8 @@ class Played:
     number: int = field(compare=False)
     #: This round as it was when the sides parted, if it had begun by then.
     origin: "Played | None" = field(default=None, compare=False)
+    #: The same for both sides' versions of a round that they are known to share.
+    identity: Hashable = field(default=None, compare=False)
 
     @property
     def facts(self) -> Facts:
@@ -64,7 +66,7 @@ class Side:
         self.taken_out: set[int] = set()
 
     def descended_from(self, base: "Side", steps: Sequence[Step]) -> "Side":
-        """Tells each round its origin."""
+        """Tells each round its origin and its identity."""
         descent = follow(len(base.rounds), steps)
         self.taken_out = {place + 1 for place in descent.taken_out}
         # A round that was taken back and entered again is that round still.
@@ -75,7 +77,9 @@ class Side:
         )
         origins |= {here + now: there + was for now, was in entered_again(old, new)}
         self.rounds = [
-            replace(one, origin=base.rounds[origins[place]]) if place in origins else one
+            replace(one, origin=base.rounds[origins[place]], identity=origins[place])
+            if place in origins
+            else replace(one, identity=descent.tags.get(place))
             for place, one in enumerate(self.rounds)
         ]
         return self
@@ -125,6 +129,12 @@ class Pair:
     @property
     def origin(self) -> Played | None:
         return next((one.origin for one in (self.mine, self.ledger) if one and one.origin), None)
+
+    @property
+    def is_one_round(self) -> bool:
+        """It was played once, whatever each side has made of it."""
+        ledger, mine = (one and one.identity for one in (self.ledger, self.mine))
+        return bool(self.origin or (ledger and ledger == mine))
 
     @property
     def is_equal(self) -> bool:
@@ -319,16 +329,12 @@ class Merge:
 
 
 def _paired(ledger: Side, mine: Side) -> Iterator[Pair]:
-    """Rounds of one origin stand side by side. Those between are paired by what is in them.
+    """Versions of one round stand side by side. Those between are paired by what is in them.
 
     They are in the ledger's order, which a merge can have changed.
     """
-    by_origin = {one.origin.number: one for one in mine.rounds if one.origin}
-    twins = {
-        one.number: twin
-        for one in ledger.rounds
-        if one.origin and (twin := by_origin.get(one.origin.number))
-    }
+    known = {one.identity: one for one in mine.rounds if one.identity is not None}
+    twins = {one.number: known[one.identity] for one in ledger.rounds if one.identity in known}
     paired = {twin.number for twin in twins.values()}
     last_old = max((one.number for one in ledger.rounds if one.origin), default=0)
     loners = _Loners(last_old, ledger.taken_out | mine.taken_out)

@@ -75,8 +75,7 @@ class Wording:
             for_all = {"ledger": "ledger", "mine": "ledger", "both": "ledger"}
         else:
             options = {"ledger": _("The ledger’s"), "mine": _("Mine")}
-            # What both had before they parted was played once, whatever each has made of it.
-            if not pair.origin:
+            if not pair.is_one_round:
                 options["both"] = _("Both")
             if both := _meaning_of_both(pair, ledger, mine):
                 for_all["both"] = both
@@ -156,7 +155,7 @@ def _meaning_of_both(pair: Pair, ledger: Played, mine: Played) -> Choice | None:
     few, many = sorted(({*ledger.facts}, {*mine.facts}), key=len)
     begin_alike = ledger.facts[:1] == mine.facts[:1] or these.wins[:1] == those.wins[:1] != ()
     overlaps = bool(few) and (few <= many or begin_alike)
-    return None if overlaps or pair.origin else "both"
+    return None if overlaps or pair.is_one_round else "both"
 
 
 def about_refusal(command: Command, cause: Message) -> Question:
