@@ -219,6 +219,10 @@ class Game(ABC):
         """Without what only tells how it was entered, so that two devices' rounds can be equal."""
         return record
 
+    def joined(self, one: RoundRecord, other: RoundRecord) -> RoundRecord | None:
+        """Two devices' versions of an open round as one, still open, if each may hold a part."""
+        return None
+
     # Session files
 
     def read_rules(self, value: object, terms: TermsRecord, currency: str) -> Rules:

@@ -169,7 +169,8 @@ class History:
     def answer(self, question):
         if question["kind"] == "chair":
             return next(FRESH_NAMES)
-        return self.chance.choice(question["options"])[0]
+        # Joining two versions of a sitting is asked for by name, and makes a round of its own.
+        return self.chance.choice([one for one in question["options"] if one[1] != "Join them"])[0]
 
     def readings(self):
         """Who each uid is: before anyone was put in another's chair, and after each."""

@@ -152,3 +152,17 @@ def test_a_move_that_the_game_lacks_is_refused_and_holds_up_nothing(client):
     tablet = Tablet(client, sitting())
     tablet.add("moves", round=1, moves=[tapped(tablet, "buy_in", "Mei", amount="lots")])
     assert [one["kind"] for one in tablet.send()] == ["refused"]
+
+
+def test_rebuys_that_two_devices_saw_can_be_joined_and_one_that_both_saw_counts_once(client):
+    session = sitting()
+    tablet = Tablet(client, session)
+    for name in ("Sophea", "Dara"):
+        tablet.add("moves", round=1, moves=[tapped(tablet, "buy_in", name, amount=2000)])
+    moves(rebuy_in_cash(session), move("buy_in", "Dara", amount=2000))
+    [question] = tablet.send()
+    assert question["options"][-1] == ["both", "Join them"]
+    assert tablet.answer("both") == []
+    cash_out(session, Dara=0, Sophea=12000, Mei=0)
+    assert balances(session.tab) == {"Dara": -6000, "Sophea": 8000, "Mei": -2000}
+    assert standing_payments() == [("Mei", "Dara", 2000)]

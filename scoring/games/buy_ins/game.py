@@ -1,11 +1,13 @@
 """Buy-ins as a `Game`. A round is one sitting, and gives money but no points."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from scoring.base import limits
 from scoring.base.messages import _
+from scoring.base.refusals import Refusal
 from scoring.base.settlement import Transfer
 from scoring.core.formatting.language import translated
 from scoring.core.formatting.names import listed
@@ -101,6 +103,21 @@ class BuyIns(NamedGame):
 
     def label(self) -> str:
         return translated(_("Players buy chips, and cash them out"))
+
+    def joined(self, one: RoundRecord, other: RoundRecord) -> RoundRecord | None:
+        """A sitting lasts all night, and two scorekeepers may each have seen other rebuys."""
+        if one.moves[:1] != other.moves[:1]:
+            return None
+        added = list(other.moves)
+        for move in one.moves:
+            if move in added:
+                added.remove(move)
+        seats = tuple(dict.fromkeys([*one.seats, *other.seats]))
+        record = replace(one, seats=seats, moves=(*one.moves, *added))
+        try:
+            return None if Sitting(record, dict.fromkeys(seats)).is_over else record
+        except Refusal:
+            return None
 
     def read_scoring(self, found: Fields, currency: str) -> Rules:
         read = partial(json_fields.amount, currency=currency, limit=limits.AMOUNT)

@@ -167,6 +167,11 @@ class Command(BaseModel):
         return []
 
     @property
+    def open_number(self) -> int | None:
+        """The device's number for the round that `table` shows."""
+        return self.round
+
+    @property
     def device_mark(self) -> str:
         """A device starts all its keys alike."""
         return self.key[:8]
@@ -301,6 +306,10 @@ class Amendment(TableCommand):
 class Amend(WithMoves, Amendment):
     kind: Literal["amend"]
 
+    @property
+    def open_number(self) -> int | None:
+        return self.round + 1
+
     def step(self, current: OpenRound, who: Who) -> Step:
         return steps.amend_step(current, self.round, [move.by(who) for move in self.moves])
 
@@ -309,26 +318,40 @@ class SelfDrawn(ByPlayer, Amendment):
     kind: Literal["self_drawn"]
     on: bool
 
+    @property
+    def open_number(self) -> int | None:
+        """It is for the last win, which may have ended its round. A released page does not say."""
+        if self.table.wins is None:
+            return None
+        return self.round + all(win.player != self.player for win in self.table.wins)
+
     def step(self, current: OpenRound, who: Who) -> Step:
         return steps.self_drawn_step(current, self.round, who(self.player).pk, self.on)
 
 
-class Seats(Seated, TableCommand):
-    kind: Literal["seats"]
+class ChangeOfTable(TableCommand):
+    """Its `round` is the first that it holds for."""
+
     when: When = None
-    #: It changes only what it names. A released page's also dropped what waited.
+    #: It changes only what it names. A released page's also dropped what waited, and went back to
+    #: the game's earlier seats.
     keeps_rest: bool = False
+
+    @property
+    def open_number(self) -> int | None:
+        return self.round and self.round - (self.when == "next")
+
+
+class Seats(Seated, ChangeOfTable):
+    kind: Literal["seats"]
 
     def step(self, current: OpenRound, who: Who) -> Step:
         return seating.seats_step(current, self.seating(who), self.when, keeps_rest=self.keeps_rest)
 
 
-class ChangeTerms(TableCommand):
+class ChangeTerms(ChangeOfTable):
     kind: Literal["terms"]
     terms: Terms
-    when: When = None
-    #: As for `Seats`. A released page's also went back to the game's earlier seats.
-    keeps_rest: bool = False
     #: Who plays, where more are sitting than the game seats.
     seats: OneForEachPlayer[Handle] = []
 

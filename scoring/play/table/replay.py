@@ -1,6 +1,7 @@
 """What a device's screen showed: its commands, played on the night as it last saw it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
+from dataclasses import replace
 
 from scoring.base.messages import Message, _
 from scoring.base.refusals import Refusal
@@ -13,7 +14,8 @@ from scoring.play.services.sessions import first_round
 from scoring.play.services.undo import with_wins_as_they_are
 
 from .cast import Cast
-from .commands import Amendment, Command, RoundCommand, Start, TableCommand, UndoOrRedo
+from .commands import Amendment, Command, RoundCommand, Scores, Start, TableCommand, UndoOrRedo
+from .fork import Fork
 from .lineage import Step
 from .night import Night
 
@@ -24,31 +26,35 @@ class Replay:
     Each round is then laid as its commands say that the table was.
     """
 
-    def __init__(
-        self, night: Night, cast: Cast, logged: Mapping[str, Edit], *, is_adrift: bool
-    ) -> None:
-        self.night = night
+    def __init__(self, fork: Fork, cast: Cast) -> None:
+        self.night = fork.night
         #: Why each command that cannot be was refused, by its key.
         self.refused: dict[str, Message] = {}
         #: The round in which each command that still stands did something, by its key.
         self.numbers: dict[str, int] = {}
-        #: All that has been done to the rounds, in order.
-        self.steps: list[Step] = []
-        self._cast, self._is_adrift = cast, is_adrift
+        #: The rounds in which more may have happened than the ledger or any command says.
+        self.incomplete: set[int] = set()
+        self._steps: list[Step] = []
+        self._fork, self._cast = fork, cast
+        self._is_adrift = cast.is_recast or not fork.is_known
         #: What there is to undo and redo, by key.
-        self.edits = dict(logged)
+        self.edits = dict(fork.edits)
         #: The number here of each of the device's rounds that had to be laid.
         self._laid: dict[int | None, int] = {}
         self._players: dict[int, Player] = {}
 
-    def play(self, command: Command) -> None:
-        before, done = self.night, len(self.steps)
-        try:
-            self._play(command)
-        except Refusal as refusal:
-            self.night, self._is_adrift = before, True
-            del self.steps[done:]
-            self.refused[command.key] = refusal.message
+    def play(self, commands: Iterable[Command]) -> list[Step]:
+        """Gives what they did to the rounds, in order."""
+        self._steps = []
+        for command in commands:
+            before, done = self.night, len(self._steps)
+            try:
+                self._play(command)
+            except Refusal as refusal:
+                self.night, self._is_adrift = before, True
+                del self._steps[done:]
+                self.refused[command.key] = refusal.message
+        return self._steps
 
     def players(self, player_ids: set[int]) -> dict[int, Player]:
         """With the newcomers, who are not stored yet."""
@@ -67,13 +73,13 @@ class Replay:
         elif isinstance(command, UndoOrRedo):
             self._undo_or_redo(command)
         elif isinstance(command, TableCommand):
-            if self._is_adrift and (isinstance(command, RoundCommand) or self.night.has_ended):
+            if self._needs_laying(command):
                 self._lay(command.table.round(who), command)
             if isinstance(command, Amendment) and command.round in self._laid:
                 command = command.model_copy(update={"round": self._laid[command.round]})
             current = self.night.open_round(self.players(set(self.night.settings["roster"])))
             edit = self.edits[command.key] = command.step(current, who).edit
-            self._apply(edit)
+            self._apply(edit, command.key)
             if isinstance(command, RoundCommand | Amendment):
                 self.numbers[command.key] = edit.before.first
 
@@ -92,29 +98,57 @@ class Replay:
         else:
             # A step that is redone on an amended win goes by the key of its redo.
             edit = self.edits[command.key] = with_wins_as_they_are(edit, made_on)
-        self._apply(edit)
+        moves = self._fork.moves.get(command.target)
+        self._apply(edit, command.target, moves.backwards() if moves and is_undo else moves)
+
+    def _needs_laying(self, command: TableCommand) -> bool:
+        if not self._fork.is_known and command.open_number is not None:
+            return True
+        return self._is_adrift and (isinstance(command, RoundCommand) or self.night.has_ended)
 
     def _lay(self, shown: RoundRecord, command: Command) -> None:
         """Makes `shown` the open round. Another that has begun stays, as a round of its own."""
-        night, number = self.night, len(self.night.rounds)
+        night, number, theirs = self.night, len(self.night.rounds), command.open_number
         old = [] if night.has_ended else [night.rounds[-1]]
-        is_that_round = number == self._laid.get(command.round, command.round)
-        if old and is_that_round and old[0].blank() == shown.blank():
-            new = old if command.table.wins is None else [shown]
+        is_that_round = bool(old) and number == self._laid.get(theirs, theirs)
+        if is_that_round and command.table.wins is not None:
+            new = [shown]
+        elif is_that_round and _fits(old[0], shown):
+            new = [replace(shown, wins=old[0].wins, incidents=old[0].incidents)]
         else:
             new = [*(one for one in old if one.has_begun), shown]
         roster = with_newcomers(night.session, shown.player_ids)
-        settings = {"roster": roster, "ended_at": None, "voided": False, **NOTHING_WAITING}
+        # What the device's own commands have left waiting for the next round still does.
+        waiting = {} if is_that_round and theirs in self._laid else NOTHING_WAITING
+        settings = {"roster": roster, "ended_at": None, "voided": False, **waiting}
         self._apply(Edit.of(night.session, number + 1 - len(old), old, new, **settings))
-        self._laid[command.round] = len(self.night.rounds)
+        if not self._fork.is_known:
+            if len(new) > 1:
+                self.incomplete.add(number)
+            if not self._has_seen_the_start(command):
+                self.incomplete.add(len(self.night.rounds))
+        self._laid[theirs] = len(self.night.rounds)
 
-    def _apply(self, edit: Edit) -> None:
-        """Refuses what storing it would."""
+    def _has_seen_the_start(self, command: Command) -> bool:
+        """Of its round. A released page shows that only by the taps that ended the one before."""
+        if command.table.wins is not None or isinstance(command, Scores):
+            return True
+        number = command.open_number
+        return number is not None and not self._laid.keys().isdisjoint({number, number - 1})
+
+    def _apply(self, edit: Edit, name: str = "", moves: Step | None = None) -> None:
+        """Refuses what storing it would. `name` and `moves` are for its step."""
         night, players = self.night.after(edit), self.players(edit.after.player_ids)
         check_part(edit.after, night.currency)
         for number, record in enumerate(edit.after.rounds, edit.after.first):
             check_round(record, players, {}, is_open=number == night.open_number)
         if not (night.has_ended or night.rounds):
             raise Refusal(_("Something else has been entered since that step."))
+        self._steps.append(replace(moves or Step.in_place(edit, self.night, night), name=name))
         self.night = night
-        self.steps.append(Step.of(edit))
+
+
+def _fits(record: RoundRecord, deal: RoundRecord) -> bool:
+    """Whether what happened in `record` could have happened in `deal`."""
+    named = {one.player_id for facts in (record.wins, record.incidents) for one in facts}
+    return record.terms.game == deal.terms.game and named <= set(deal.seats)

@@ -73,10 +73,13 @@ class Wording:
         elif pair.is_equal:
             options = {"ledger": _("Count it once"), "both": _("It was played twice")}
             for_all = {"ledger": "ledger", "mine": "ledger", "both": "ledger"}
+        elif pair.joined and not pair.moved_by:
+            options = {"ledger": _("The ledger’s"), "mine": _("Mine"), "both": _("Join them")}
+            for_all["both"] = "both"
+            note = _("Joined, it has what each side entered. What both entered counts once.")
         else:
             options = {"ledger": _("The ledger’s"), "mine": _("Mine")}
-            # What both had before they parted was played once, whatever each has made of it.
-            if not pair.origin:
+            if not pair.is_one_round:
                 options["both"] = _("Both")
             if both := _meaning_of_both(pair, ledger, mine):
                 for_all["both"] = both
@@ -154,8 +157,9 @@ def _meaning_of_both(pair: Pair, ledger: Played, mine: Played) -> Choice | None:
         is_same_money = (these.terms, {*these.seats}) == (those.terms, {*those.seats})
         return "ledger" if is_same_money else None
     few, many = sorted(({*ledger.facts}, {*mine.facts}), key=len)
-    overlaps = bool(few) and (few <= many or ledger.facts[0] == mine.facts[0])
-    return None if overlaps or pair.origin else "both"
+    begin_alike = ledger.facts[:1] == mine.facts[:1] or these.wins[:1] == those.wins[:1] != ()
+    overlaps = bool(few) and (few <= many or begin_alike)
+    return None if overlaps or pair.is_one_round else "both"
 
 
 def about_refusal(command: Command, cause: Message) -> Question:
