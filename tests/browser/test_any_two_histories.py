@@ -62,7 +62,9 @@ class Device:
 
     def played(self):
         *closed, last = self.night["rounds"] or [None]
-        has_begun = last and (last["wins"] or last["incidents"] or last["entered"])
+        has_begun = last and (
+            last["wins"] or last["incidents"] or last["entered"] or "moves" in last
+        )
         return closed + [last] * bool(has_begun or (last and self.night["ended"]))
 
 
@@ -78,8 +80,19 @@ def facts(shown, player_of):
     ]
     dealer, terms = shown["dealer"] and player_of(shown["dealer"]), shown["terms"]
     table = [terms["game"], terms["name"].lower(), terms["stake"], dealer]
-    rules = {} if terms["name"] else terms["rules"]
-    return [table, rules, list(map(player_of, shown["seats"])), wins, incidents, shown["entered"]]
+    rules = {key: value for key, value in terms["rules"].items() if key != "payouts"}
+    moves = [
+        one | {"players": list(map(player_of, one["players"]))} for one in shown.get("moves", ())
+    ]
+    return [
+        table,
+        rules,
+        list(map(player_of, shown["seats"])),
+        wins,
+        incidents,
+        shown["entered"],
+        moves,
+    ]
 
 
 def stored_facts(session):
@@ -87,11 +100,12 @@ def stored_facts(session):
     return [
         [
             [one.terms.game, one.terms.name.lower(), one.terms.stake, one.dealer_id],
-            {} if one.terms.name else one.terms.rules,
+            {key: value for key, value in one.terms.rules.items() if key != "payouts"},
             list(one.seats),
             [(win.player_id, win.red, win.self_drawn, win.opening) for win in one.wins],
             [(fact.kind, fact.player_id, fact.points, fact.after) for fact in one.incidents],
             list(one.entered),
+            [move.to_json() for move in one.moves],
         ]
         for number, one in enumerate(read_rounds(session), 1)
         if one.is_played(is_open=number == session.open_round_number)
@@ -129,7 +143,7 @@ class History:
             payer, payee = chance.sample(night["roster"], 2)
             entry = {"kind": "pay", "payer": payer, "payee": payee, "amount": 500}
         # Both scorekeepers often enter the same thing.
-        self.last_entry = entry if entry["kind"] in ("win", "ran_out", "scores") else None
+        self.last_entry = entry if entry["kind"] in ("win", "ran_out", "scores", "moves") else None
         before = device.played()
         device.do(entry=entry, newcomers=[newcomer])
         self.shown += [one for one in device.played() if one not in self.shown]
@@ -162,7 +176,9 @@ class History:
         """Nobody was asked, so nobody has discarded anything."""
         for finished in device.finished:
             assert any(facts(finished, who) in after for who in self.readings()), finished
-        if not {"undo", "redo", "self_drawn"} & {command["kind"] for command in device.queue}:
+        if not {"undo", "redo", "self_drawn", "amend"} & {
+            command["kind"] for command in device.queue
+        }:
             assert [one for one in before[:-1] if one not in after] == []
             assert len(after) >= len(before)
 

@@ -188,7 +188,7 @@ def paid(**keys):
         ({"players": ["A", "B\x1b"]}, "control character"),
         ({"rules": {"double_streaks": True}}, "“double_streaks” is unknown"),
         ({"rules": {"opening_points": 15}}, "10, 20"),
-        ({"stake": {"currency": "KHR"}}, "“per_point” is missing"),
+        ({"stake": {"currency": "KHR"}}, "each round needs a stake"),
         ({"stake": {"currency": "USD", "per_point": "1.000"}}, "could mean"),
         ({"stake": {"currency": "USD", "per_point": float("nan")}}, "not a number"),
         ({"stake": {"currency": "KHR", "per_point": 10**9 + 1}}, "limit of 1,000,000,000"),

@@ -206,7 +206,7 @@ TIEN_LEN = {"game": "Tien Len", "scores": {"A": 1, "B": -1}}
         (TIEN_LEN | {"scores": {"A": 0}}, "2 to 20 players, not 1"),
         (TIEN_LEN | {"scores": {"A": 1, "a": -1}}, "A cannot take two seats"),
         (TIEN_LEN | {"scores": {"A": 1, "Z": -1}}, "Z is not among the players"),
-        (TIEN_LEN | {"scores": {"A": 0.5, "B": -0.5}}, "whole number"),
+        (TIEN_LEN | {"scores": {"A": 0.125, "B": -0.125}}, "two decimals"),
         (TIEN_LEN | {"scores": [1, -1]}, "name and points"),
         (TIEN_LEN | {"payouts": [2, -1]}, r"add up to \+1"),
         (TIEN_LEN | {"game": " "}, "cannot be empty"),

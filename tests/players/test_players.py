@@ -4,7 +4,7 @@ from django.urls import reverse
 from scoring.core.players import lookalikes, players_named, recent_players
 from scoring.core.writes import Write
 from scoring.exchange.verify import verify
-from scoring.models import Player
+from scoring.models import Ledger, Player
 from scoring.money.services import adjustments, entries, payments
 from scoring.money.services.carry_all import carry_all
 from scoring.play.services import seating, undo
@@ -69,8 +69,8 @@ def test_a_merge_hands_over_play_debts_and_what_undo_brings_back():
     merge("Sopea", "Sophea")
     assert points(second) == points(first)
     assert balances(entries.running_tab("KHR"))["Sophea"] == 9000
-    assert career_of(player("Sophea"), riel_per_dollar=4000).total == 18
-    rivalries = career_of(player("Vuthy"), riel_per_dollar=4000).rivalries
+    assert career_of(player("Sophea"), ledger=Ledger.load()).total == 18
+    rivalries = career_of(player("Vuthy"), ledger=Ledger.load()).rivalries
     assert [(str(one.opponent), one.points) for one in rivalries] == [
         ("Sophea", -6),
         ("Mei", -8),

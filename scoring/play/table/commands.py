@@ -10,7 +10,14 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
 from django.utils import timezone
-from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    Field,
+    PlainSerializer,
+    model_validator,
+)
 
 from scoring.base import limits
 from scoring.base.names import read_text
@@ -41,14 +48,12 @@ Text = Annotated[str, Field(max_length=limits.NAME_LENGTH, pattern=_NO_CONTROLS)
 #: What a command calls a player: their uid or, from a released page, their name.
 Handle = Text
 Whole = Annotated[int, Field(strict=True, ge=-(2**53), le=2**53)]
-Score = (
-    Whole
-    | Annotated[
-        float,
-        Field(strict=True, ge=-limits.SCORE, le=limits.SCORE),
-        AfterValidator(lambda points: int(points) if points.is_integer() else points),
-    ]
-)
+Score = Annotated[
+    float,
+    Field(strict=True, ge=-(2**53), le=2**53),
+    AfterValidator(lambda points: int(points) if points.is_integer() else points),
+    PlainSerializer(lambda points: points),
+]
 Count = Annotated[int, Field(strict=True, ge=0, le=_MOST_FACTS)]
 Moment = Annotated[
     AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), le=datetime(9000, 1, 1, tzinfo=UTC))
