@@ -21,6 +21,7 @@ from scoring.models import Session
 from scoring.models.totals import Tally
 from scoring.play.table.cast import Cast
 from scoring.play.table.commands import AnyCommand
+from scoring.play.table.fork import Fork
 from scoring.play.table.night import Night
 from scoring.play.table.replay import Replay
 from scoring.play.table.snapshot import round_for_device, settings_for_device
@@ -216,8 +217,8 @@ def random_night(chance, cast, players):
         if shown:
             kind, fields = random_entry(chance, shown | stacks | {"first": 1}, NAMES)
             queue.add(kind, **fields)
-        command, replay = queue.commands[-1], Replay(night, cast, edits, is_adrift=False)
-        replay.play(COMMAND.validate_python(command))
+        command, replay = queue.commands[-1], Replay(Fork(night, edits=edits), cast)
+        replay.play([COMMAND.validate_python(command)])
         if replay.refused or replay.night == night:
             states.append(None)
             continue
