@@ -203,7 +203,8 @@ def written_score(scored, names):
 
 def as_the_server_has_it(night, players):
     names, tally = {pk: player.name for pk, player in players.items()}, Tally()
-    scored = list(score_rounds(night.rounds, players, tally, open_number=night.open_number))
+    in_order = {pk: players[pk] for pk in night.settings["roster"]}
+    scored = list(score_rounds(night.rounds, in_order, tally, open_number=night.open_number))
     settings = ("roster", "next_seats", "next_dealer_id", "next_terms", "opening_terms", "ended_at")
     totals = [
         [names[pk], game, total.points, total.money, total.statistics.get("matches", 0)]

@@ -111,8 +111,8 @@ def _sitting(*, is_counted=False):
 
 def _hearts():
     terms = factories.totals_terms(best="lowest", target=100)
-    session = factories.start_game(terms, LONG_NAMES[:4])
-    for scores in ((0, 13, 4, 9), (26, 91, 0, 0.5)):
+    session = factories.start_game(terms, LONG_NAMES)
+    for scores in ((0, 13, 4, 9, 0), (26, 91, 0, 0.5, 7)):
         factories.scores(session, **dict(zip(LONG_NAMES, scores, strict=False)))
     return session
 

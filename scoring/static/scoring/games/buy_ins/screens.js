@@ -8,6 +8,8 @@ import { makeScorer, netOf, sittingOf } from "./scorer.js";
 export const GAME = "buy-ins";
 export const data = pageData(`data-${GAME}`);
 
+const WIDEST_SENTENCE = 56;
+
 /** @param {Board} board @returns {Move} */
 export const everyoneBuysIn = ({ open, terms }) => ({
   kind: "buy_in",
@@ -96,6 +98,11 @@ gameScreens.set(GAME, {
         ? moves.slice(1)
         : moves;
     const words = tapped.map((move) => moveInWords(move, night));
-    return { label: words[0], sentence: words.join("; "), short: words[0] };
+    const whole = words.join("; ");
+    return {
+      label: words[0],
+      sentence: format.widthOf(whole) > WIDEST_SENTENCE ? words[0] : whole,
+      short: words[0],
+    };
   },
 });

@@ -1,14 +1,14 @@
 // What the table says about a round on the score pad.
 import { gameScreens } from "../../table/drawing/board.js";
 import { pageData, say } from "../../table/drawing/fill.js";
-import { gameName, score, shortName } from "../../table/drawing/format.js";
+import { gameName, score, shortName, widthOf } from "../../table/drawing/format.js";
 import { scorers } from "../../table/night/scoring.js";
 import { makeScorer } from "./scorer.js";
 
 export const GAME = "score-pad";
 export const data = pageData(`data-${GAME}`);
 
-const MOST_SCORES_SAID = 5;
+const WIDEST_SENTENCE = 56;
 
 scorers.set(GAME, makeScorer(data));
 gameScreens.set(GAME, {
@@ -25,7 +25,7 @@ gameScreens.set(GAME, {
       `${shortName(player, 12, night.roster)} ${score(points, played, night.currency)}`;
     const [label, short] = [say("round", { number: round }), scores.map(inWords).join(" · ")];
     // More would not fit the line beside Undo. The latest rounds have them.
-    const sentence = scores.length > MOST_SCORES_SAID ? label : short;
+    const sentence = widthOf(short) > WIDEST_SENTENCE ? label : short;
     return { label, sentence, short, changes: new Map(scores) };
   },
 });

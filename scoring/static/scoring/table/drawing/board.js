@@ -21,7 +21,7 @@ const TOTAL_SIZES = [
 export const gameScreens = new Map();
 
 /** @param {Terms} terms */
-export const screensOf = (terms) => /** @type {GameScreens} */ (gameScreens.get(terms.game));
+const screensOf = (terms) => /** @type {GameScreens} */ (gameScreens.get(terms.game));
 
 /** Such as "Make ten · Classic · 500 ៛ a point". @param {Terms} terms @param {string} currency */
 export function termsInWords(terms, currency, { inFull = false } = {}) {

@@ -1,8 +1,8 @@
 // The games on offer: make ten, those that this group has played, and the ready-made ones.
 import { catalogue, nights } from "../device/store.js";
-import { areAlike, screensOf } from "../drawing/board.js";
+import { areAlike } from "../drawing/board.js";
 import { pageData, say } from "../drawing/fill.js";
-import { READY_MADE, readyMade } from "../drawing/format.js";
+import { gameName, READY_MADE, readyMade } from "../drawing/format.js";
 import { gameOf, isTouched } from "../night/scoring.js";
 
 /** @type {Terms} */
@@ -54,7 +54,10 @@ export function gamesOnOffer({ terms, currency = "" }) {
   const offers = [...(terms ? [{ terms, currency }] : []), ...played, ...unplayed];
   const games = firstOfEach(offers, (one, other) => usualKey(one.terms) === usualKey(other.terms))
     .sort((one, other) => Number(Boolean(one.terms.name)) - Number(Boolean(other.terms.name)))
-    .map((offer) => ({ ...offer, label: screensOf(offer.terms).title(offer.terms) }));
+    .map((offer) => ({
+      ...offer,
+      label: offer.terms.name ? gameName(offer.terms) : say(offer.terms.game),
+    }));
   return games.map((game) => {
     const hasTwin = games.some((other) => other !== game && other.label === game.label);
     return { ...game, about: hasTwin ? say(`about-${game.terms.game}`) : "" };
