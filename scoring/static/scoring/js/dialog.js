@@ -66,7 +66,7 @@ document.addEventListener("click", ({ target }) => {
   const template = document.getElementById(opener?.getAttribute("data-dialog") ?? "");
   if (template instanceof HTMLTemplateElement) {
     dialog.replaceChildren(template.content.cloneNode(true));
-    htmx.process(dialog);
+    if ("htmx" in window) htmx.process(dialog);
     showDialog();
   }
   // A tap outside closes it, unless that would throw away something typed or picked.

@@ -5,6 +5,7 @@ import { refresh, showPage } from "./live.js";
 import { announce, hideNotice, showNotice, words } from "./notice.js";
 import { csrfHeader, renewCsrfToken } from "./csrf.js";
 import { request } from "./request.js";
+import { loadHtmx } from "./server-parts.js";
 import { inStorage } from "./storage.js";
 
 const RETRY_MS = 1000;
@@ -74,6 +75,7 @@ function isOnItsPage(tap) {
 }
 
 async function show(tap, outcome, reply) {
+  await loadHtmx();
   const onItsPage = isOnItsPage(tap);
   const isFirstTry = banner.hidden;
   const goTo = outcome === "saved" && onItsPage && reply.headers.get("HX-Redirect");

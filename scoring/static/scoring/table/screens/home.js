@@ -1,5 +1,6 @@
 // Home: this device's nights, and beneath them what the server has to say.
 import { showNotice } from "../../js/notice.js";
+import { loadHtmx } from "../../js/server-parts.js";
 import { catalogue, ledgerTime, nightOf, nights, queue } from "../device/store.js";
 import { link } from "../device/sync.js";
 import { figuresOf, seatsOf, termsInWords } from "../drawing/board.js";
@@ -54,14 +55,16 @@ function sameAgain(night) {
   return { terms, currency, seats, bench: [] };
 }
 
-function loadLedger() {
+async function loadLedger() {
   const { etag } = catalogue();
   if (!link.inReach || etag === shownEtag) return;
   shownEtag = etag;
-  const target = byId("ledger");
-  htmx.ajax("GET", target.dataset.url, { target, source: target }).catch(() => {
+  const [isLoaded, target] = [await loadHtmx(), byId("ledger")];
+  const askAgain = () => {
     shownEtag = "";
-  });
+  };
+  if (!isLoaded || !target) askAgain();
+  else htmx.ajax("GET", target.dataset.url, { target, source: target }).catch(askAgain);
 }
 
 /** @returns {Drawing} */

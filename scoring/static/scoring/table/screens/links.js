@@ -1,8 +1,10 @@
 // No link leads to a browser's error page: one that needs the server first finds it in reach.
+
 import { csrfHeader, renewCsrfToken } from "../../js/csrf.js";
 import { dialog } from "../../js/dialog.js";
 import { showNotice } from "../../js/notice.js";
 import { request } from "../../js/request.js";
+import { loadHtmx } from "../../js/server-parts.js";
 import { reloadIfOutdated } from "../device/start-page.js";
 import { nightOf } from "../device/store.js";
 import { link, syncNow } from "../device/sync.js";
@@ -44,6 +46,7 @@ export async function fetchDialog(name, valuesOf = () => ({}), method = "GET") {
   const url = await nightUrl(name);
   const night = nightOf(route().uid);
   if (!url || !night) return;
+  if (!(await loadHtmx())) return sayServerIsNeeded();
   if (method === "POST") await renewCsrfToken();
   await htmx.ajax(method, url, { target: "#dialog", values: valuesOf(night) }).catch(() => {});
 }
