@@ -292,6 +292,17 @@ def test_a_paid_line_keeps_its_place_once_the_ledger_has_it(open_page):
     expect(page.locator(".transfer small").first).to_have_text("Vuthy pays Sophea")
 
 
+def test_the_device_shows_the_ledgers_plan_while_another_pays_its_lines(open_page):
+    session = night()
+    pay_line(session.tab, 0, 4000)
+    page = settle_on_the_device(open_page, session)
+    expect(page.locator(".transfer .figure")).to_have_text(["500 ៛", "1,500 ៛", "1,000 ៛"])
+    pay_line(session.tab, 1)
+    expect(page.locator(".transfer small")).to_have_text(
+        ["Vuthy pays Sophea", "Vuthy paid Mei", "Dara pays Mei"]
+    )
+
+
 def test_an_open_transfer_cannot_be_paid_once_another_device_has(open_page):
     session = night()
     set_qr("Sophea", KHQR)

@@ -7,7 +7,20 @@ from scoring.exchange.verify import verify
 from scoring.models import Entry, Player
 from scoring.money.services import adjustments, entries, payments
 from scoring.play.table.hand_over import take_commands
-from tests.factories import balances, correct_session, end, night, player, start, win
+from tests.factories import (
+    balances,
+    correct_session,
+    end,
+    night,
+    pad_terms,
+    plan,
+    player,
+    scores,
+    start,
+    switch,
+    win,
+)
+from tests.money.steps import pay_line
 from tests.play.syncing import snapshot
 
 from .tablet import Tablet
@@ -364,3 +377,32 @@ def test_the_entry_that_a_device_saw_is_known_by_its_time_too(
     tablet.commands[0]["table"]["last_entry_at"] = seen if is_the_same_entry else lost_by_a_restore
     answer_each(tablet, answers)
     assert paid() == stored
+
+
+def test_equal_balances_are_planned_in_the_rosters_order_as_a_device_does():
+    start(["Dara", "Sophea", "Mei", "Vuthy"])
+    session = start(["Sophea", "Mei", "Dara", "Vuthy"])
+    scores(switch(session, pad_terms()), Sophea=-8, Mei=8, Dara=8, Vuthy=-8)
+    assert plan(session.tab) == [("Sophea", "Mei", 4000), ("Vuthy", "Dara", 4000)]
+
+
+def test_a_snapshot_carries_the_plan_with_its_paid_and_part_paid_lines(client):
+    session = night()
+    pay_line(session.tab, 0, 4000)
+    pay_line(session.tab, 2)
+    assert [tuple(line.values()) for line in snapshot(client, session)["plan"]] == [
+        ("Vuthy", "Sophea", 500, False),
+        ("Vuthy", "Mei", 1500, False),
+        ("Dara", "Mei", 1000, True),
+    ]
+
+
+def test_a_devices_payment_holds_still_a_plan_that_nobody_has_looked_at(client):
+    tablet = Tablet(client, session := night())
+    tablet.pay("Vuthy", "Mei", 1500)
+    tablet.send()
+    assert plan(session.tab) == [
+        ("Vuthy", "Sophea", 4500),
+        ("Vuthy", "Mei", 0),
+        ("Dara", "Mei", 1000),
+    ]

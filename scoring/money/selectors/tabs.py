@@ -106,8 +106,13 @@ def valid_plan(tab: Tab, balances: dict[Player, int]) -> TabPlan | None:
 
     Paying a line or voiding that payment keeps this true; any other change to the tab breaks it.
     """
-    plan = stored_plan(PlanLine.objects.filter(plan__tab=tab, plan__retired=False))
+    plan = last_stored_plan(tab)
     return plan if plan.clears(balances) else None
+
+
+def last_stored_plan(tab: Tab) -> TabPlan:
+    """It may no longer clear the tab."""
+    return stored_plan(PlanLine.objects.filter(plan__tab=tab, plan__retired=False))
 
 
 def stored_plan(rows: QuerySet[PlanLine]) -> TabPlan:
@@ -155,10 +160,18 @@ def fresh_plan(balances: dict[Player, int]) -> TabPlan:
     return TabPlan(lines, settles_in_fewest(balances))
 
 
+def fresh_plan_for(tab: Tab, balances: dict[Player, int]) -> TabPlan:
+    """Ties go by a night's roster, which a device knows even for players who have no id yet."""
+    roster = [] if tab.is_running else tab.session.roster
+    places = {player_id: place for place, player_id in enumerate(roster)}
+    in_order = sorted(balances, key=lambda player: (places.get(player.pk, len(places)), player.pk))
+    return fresh_plan({player: balances[player] for player in in_order})
+
+
 def plan_as_it_would_be(tab: Tab, balances: dict[Player, int] | None = None) -> TabPlan:
     """Without storing anything. A plan is repeatable, so this is the one that would be stored."""
     balances = balances or balances_of(tab)
-    return valid_plan(tab, balances) or fresh_plan(balances)
+    return valid_plan(tab, balances) or fresh_plan_for(tab, balances)
 
 
 def carry_overs() -> QuerySet[Entry]:

@@ -14,10 +14,9 @@ from scoring.models import Change, Entry, Movement, Player, Tab
 from scoring.money.selectors.tabs import (
     balances_of,
     carry_version,
-    fresh_plan,
+    plan_as_it_would_be,
     tabs_to_carry,
     unsettled,
-    valid_plan,
 )
 
 from .balances import shift_balances
@@ -32,10 +31,10 @@ Plans = dict[tuple[int, Debts], list[Transfer[int]]]
 def carry_all(*, write: Write, currency: str = "") -> Change:
     """Planning is the slow part, so it is done before any lock is taken."""
     plans: Plans = {}
-    for tab in tabs_to_carry(currency):
+    for tab in tabs_to_carry(currency).select_related("session"):
         balances = balances_of(tab)
         debts = tuple((player.pk, amount) for player, amount in balances.items() if amount)
-        unpaid = (valid_plan(tab, balances) or fresh_plan(balances)).unpaid
+        unpaid = plan_as_it_would_be(tab, balances).unpaid
         plans[tab.pk, debts] = [Transfer(one.payer.pk, one.payee.pk, one.due) for one in unpaid]
     return _carry_all(write=write, planned=plans, only=currency)
 

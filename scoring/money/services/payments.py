@@ -13,7 +13,13 @@ from scoring.core.parsing.currencies import major_units
 from scoring.core.players import check_not_merged
 from scoring.core.writes import Stale, Write, idempotent
 from scoring.models import Change, Entry, PlanLine, Player, Tab
-from scoring.money.selectors.tabs import TabPlan, balances_of, changes_on, fresh_plan, valid_plan
+from scoring.money.selectors.tabs import (
+    TabPlan,
+    balances_of,
+    changes_on,
+    fresh_plan_for,
+    valid_plan,
+)
 
 from .entries import add_entry, lock_tab
 
@@ -50,7 +56,7 @@ def current_plan(tab: Tab, balances: dict[Player, int] | None = None) -> TabPlan
         tab = lock_tab(tab.pk)
         balances = balances_of(tab)
         if valid_plan(tab, balances) is None:
-            _replace_plan(tab, fresh_plan(balances))
+            _replace_plan(tab, fresh_plan_for(tab, balances))
         plan = valid_plan(tab, balances)
         assert plan is not None
         return plan

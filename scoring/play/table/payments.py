@@ -87,6 +87,8 @@ def take_back_payment(command: Unpay, session: Session | None, device: str) -> C
 
 
 def _pay(write: Write, session: Session, payer: Player, payee: Player, amount: int) -> Change:
+    # The device paid a line of this plan. Unless it is stored, the other lines could change.
+    payments.current_plan(session.tab)
     return payments.pay(
         write=write,
         tab_id=session.tab_id,

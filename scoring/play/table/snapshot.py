@@ -20,7 +20,7 @@ from scoring.models import Change, Session
 from scoring.models.records import TERMS_SETTINGS, RoundRecord, SessionPart
 from scoring.models.totals import Tally
 from scoring.money.selectors.state import carried_tabs
-from scoring.money.selectors.tabs import entry_balances
+from scoring.money.selectors.tabs import entry_balances, last_stored_plan
 from scoring.play.services.edits import Edit, lock_session
 
 from .entries import OTHER, edit_of, entry_of, players_in
@@ -126,8 +126,23 @@ def _for_scorekeeper(session: Session, handles: Handles) -> Json:
         "last_entry": last_entry.pk if last_entry else 0,
         "last_entry_at": last_entry.created_at.isoformat() if last_entry else "",
         "is_carried": bool(last_entry and carried_tabs([session.tab_id])),
+        "plan": _plan(session, handles),
         "urls": urls,
     }
+
+
+def _plan(session: Session, handles: Handles) -> list[Json]:
+    """The device checks that it still clears the balances, which its own taps may have changed."""
+    return [
+        {
+            "payer": handles[line.payer.pk],
+            "payee": handles[line.payee.pk],
+            "amount": line.due or line.paid,
+            "is_paid": not line.due,
+        }
+        for line in last_stored_plan(session.tab).lines
+        if line.payer.pk in handles and line.payee.pk in handles
+    ]
 
 
 def _besides(session: Session) -> dict[int, int]:

@@ -124,6 +124,10 @@ interface Night extends Settings {
   redo: Step[];
   /** What each player's balance holds besides play: payments, costs and adjustments. */
   besides: [string, number][];
+  /** The ledger's stored plan. An amount is what is due, or on a paid line what was paid. */
+  plan?: { payer: string; payee: string; amount: number; is_paid: boolean }[];
+  /** Added by the device: its payments that `besides` counts, and `plan` does not yet. */
+  marks?: Command[];
   last_entry: number;
   last_entry_at?: string;
   is_carried: boolean;

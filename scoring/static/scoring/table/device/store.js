@@ -187,6 +187,7 @@ function addToSnapshot(commands, etag, fresh) {
     ...night,
     ...(fresh && { id: fresh.id, urls: fresh.urls }),
     besides: [...besides],
+    marks: [...(night.marks ?? []), ...paymentsIn(added)],
     names: [...new Map([...names, ...(night.names ?? [])])],
     // Without the etag, the next poll brings the server's own.
     etag: night.head === added.at(-1)?.key ? etag : "",

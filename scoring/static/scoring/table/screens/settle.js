@@ -102,7 +102,7 @@ function showTransfer({ payer, payee, amount, key = "" }) {
         line.payer === payer &&
         line.payee === payee &&
         line.amount === opened.amount &&
-        (line.key ?? "") === key,
+        !line.key === !key,
     );
     const isDue = isCurrent && !key;
     const canUndo = queue().some((command) => command.key === key);

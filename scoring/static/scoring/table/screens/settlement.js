@@ -7,7 +7,7 @@ import { settle } from "../night/transfers.js";
 
 /** @typedef {import("../night/transfers.js").Balances} Balances */
 /**
- * One that is paid has its payment's `key`.
+ * One that is paid has a `key`: its payment's, if that is this device's and may be unsent.
  * @typedef {import("../night/transfers.js").Transfer & { key?: string }} Line
  */
 /**
@@ -16,16 +16,20 @@ import { settle } from "../night/transfers.js";
  */
 /** @typedef {{ results: Result[], lines: Line[], isMixed: boolean }} Settlement */
 
-/** The payments that this page has shown, by key. @type {Map<string, Command>} */
-const marked = new Map();
-/** The last plan. With sixteen players it is too slow to work out at every drawing. */
-let planned = { of: "", lines: settle([]) };
+/** With sixteen players a plan is too slow to work out at every drawing. @type {Map<string, Line[]>} */
+const planned = new Map();
 
-/** @param {Balances} balances */
-function planOf(balances) {
+/**
+ * The ledger's for as long as it clears the balances, or else the one that the ledger would make.
+ * @param {Night} night @param {Balances} balances @returns {Line[]}
+ */
+function planOf({ plan = [] }, balances) {
+  const due = plan.filter(({ is_paid }) => !is_paid);
+  if (after(balances, due).every(([, left]) => !left))
+    return plan.map((line) => ({ ...line, key: line.is_paid ? "ledger" : undefined }));
   const of = JSON.stringify(balances);
-  if (of !== planned.of) planned = { of, lines: settle(balances) };
-  return planned.lines;
+  if (!planned.has(of)) planned.set(of, settle(balances));
+  return planned.get(of) ?? [];
 }
 
 /** @param {Balances} balances @param {Values[]} payments @returns {Balances} */
@@ -39,35 +43,29 @@ function after(balances, payments, sign = 1) {
 }
 
 /**
- * The plan, if each payment is one of its lines.
- * @param {Balances} balances @param {Command[]} payments
+ * The plan stays as it was while its lines are paid. A payment that is no line of it was made
+ * before the balances changed, so it comes first and the plan is for the rest.
+ * @param {Night} night @param {Balances} balances @param {Command[]} payments @returns {Line[]}
  */
-function planWith(balances, payments) {
-  const lines = planOf(balances).map((line) => {
+function linesOf(night, balances, payments) {
+  const lines = planOf(night, balances).map((line) => {
     const paid = payments.find(
       ({ payer, payee, amount }) =>
         payer === line.payer && payee === line.payee && amount === line.amount,
     );
-    return { ...line, key: paid?.key };
+    return { ...line, key: line.key ?? paid?.key };
   });
-  return lines.filter(({ key }) => key).length === payments.length ? lines : null;
+  if (payments.every((paid) => lines.some(({ key }) => key === paid.key))) return lines;
+  const [{ payer, payee, amount, key }, ...later] = payments;
+  const first = { payer, payee, amount, key };
+  return [first, ...linesOf(night, after(balances, [first]), later)];
 }
 
-/**
- * The plan stays as it was while its lines are paid, and changes only if the balances do. A paid
- * line stays once it is in the ledger too, or the next one would move under the finger.
- * @param {string} uid @param {Balances} balances @param {Command[]} unsent @returns {Line[]}
- */
-function linesOf(uid, balances, unsent) {
-  for (const { kind, target } of queue(uid)) if (kind === "unpay") marked.delete(target);
-  for (const payment of unsent) marked.set(payment.key, payment);
-  const own = [...marked.values()].filter(({ night }) => night === uid);
-  const landed = own.filter((payment) => !unsent.includes(payment));
-  const asItWas = planWith(after(balances, landed, -1), own);
-  if (asItWas) return asItWas;
-  for (const { key } of landed) marked.delete(key);
-  const paid = unsent.map(({ payer, payee, amount, key }) => ({ payer, payee, amount, key }));
-  return planWith(balances, unsent) ?? [...paid, ...settle(after(balances, unsent))];
+/** @param {Night} night @param {Balances} balances @param {Command[]} unsent */
+function transfersOf(night, balances, unsent) {
+  const { marks = [] } = night;
+  const payments = [...marks, ...unsent];
+  return linesOf(night, after(balances, marks, -1), payments);
 }
 
 /** @param {Board} board @returns {Settlement} */
@@ -92,7 +90,7 @@ export function settlementOf({ night, tally: { totals }, terms }) {
   const results = played
     .map((one) => ({ ...one, owed: owed.get(one.player) ?? 0 }))
     .sort((one, other) => other.won - one.won);
-  return { results, lines: linesOf(night.uid, balances, unsent), isMixed };
+  return { results, lines: transfersOf(night, balances, unsent), isMixed };
 }
 
 /** @param {Line} line @param {Night} night */
