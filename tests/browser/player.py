@@ -16,7 +16,7 @@ BOX_IN_VIEW = """(element) => {
 def tap(locator):
     """A tap that is not the second half of a double tap."""
     page = locator.page
-    expect(page.locator("body.waiting, dialog[data-held]")).to_have_count(0)
+    expect(page.locator("body.waiting, [data-held]")).to_have_count(0)
     box = locator.evaluate(BOX_IN_VIEW)
     spot = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     if math.dist(spot, getattr(page, "last_spot", (-99, -99))) < BOUNCE_PIXELS:

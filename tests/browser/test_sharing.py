@@ -16,6 +16,7 @@ from scoring.money.services import entries, qrs
 from scoring.play.services import sessions
 from tests.factories import (
     balances,
+    correct_session,
     end,
     fresh,
     night,
@@ -301,6 +302,31 @@ def test_the_device_shows_the_ledgers_plan_while_another_pays_its_lines(open_pag
     expect(page.locator(".transfer small")).to_have_text(
         ["Vuthy pays Sophea", "Vuthy paid Mei", "Dara pays Mei"]
     )
+
+
+#: Taps the first Mark paid in the very moment that the list changes, and says if it was taken.
+TAP_ON_CHANGE = """() => new MutationObserver((_changes, observer) => {
+  const button = document.querySelector(".pay");
+  if (!button.closest(".line, li").textContent.includes("9,000")) return;
+  observer.disconnect();
+  window.taken = false;
+  button.addEventListener("click", () => { window.taken = true; });
+  button.click();
+}).observe(document.body, { subtree: true, childList: true, characterData: true })"""
+
+
+@pytest.mark.parametrize("screen", ["Money", "device"])
+def test_mark_paid_takes_no_tap_as_its_list_changes(open_page, screen):
+    session, page = night(), open_page(size=(390, 844))
+    page.goto(reverse("balances") if screen == "Money" else f"/#settle/{session.uid}")
+    expect(page.locator(".pay")).to_have_count(3)
+    page.evaluate(TAP_ON_CHANGE)
+    correct_session(session, stake=1000)
+    page.wait_for_function("() => 'taken' in window")
+    assert page.evaluate("taken") is False
+    tap(page.locator(".pay").first)
+    expect(page.locator(".paid .figure")).to_have_text(["9,000 ៛"])
+    expect(page.locator("#status:not(.saved)")).to_have_count(0)
 
 
 def test_an_open_transfer_cannot_be_paid_once_another_device_has(open_page):

@@ -5,21 +5,28 @@ export const dialog = /** @type {HTMLDialogElement} */ (document.getElementById(
 /** Long enough to see that something has changed, and to stop a finger. */
 const READING_MS = 800;
 let openerId = "";
-let heldUntil = 0;
+/** @type {Map<Element, number>} */
+const heldUntil = new Map();
 
-/** The dialog has changed by itself, so a tap that is on its way was aimed at something else. */
-export function holdTaps() {
+/**
+ * It has changed by itself, so a tap that is on its way was aimed at something else.
+ * @param {Element} region The dialog, or the body for the page's Mark paid buttons.
+ */
+export function holdTaps(region = dialog) {
   const until = performance.now() + READING_MS;
-  heldUntil = until;
-  dialog.toggleAttribute("data-held", true);
-  setTimeout(() => heldUntil === until && dialog.removeAttribute("data-held"), READING_MS);
+  heldUntil.set(region, until);
+  region.toggleAttribute("data-held", true);
+  const release = () => heldUntil.get(region) === until && region.removeAttribute("data-held");
+  setTimeout(release, READING_MS);
 }
 
-dialog.addEventListener(
+document.addEventListener(
   "click",
   (event) => {
-    const closes = event.target instanceof Element && event.target.closest("[data-close]");
-    if (closes || event.timeStamp >= heldUntil) return;
+    const { target } = event;
+    if (!(target instanceof Element) || target.closest("[data-close]")) return;
+    const region = target.closest("#page .pay") ? document.body : target.closest("dialog");
+    if (!region || event.timeStamp >= (heldUntil.get(region) ?? 0)) return;
     event.preventDefault();
     event.stopPropagation();
   },
@@ -81,7 +88,7 @@ dialog.addEventListener("htmx:afterSwap", (event) => {
 dialog.addEventListener("close", () => {
   if (dialog.open) return; // Opened again before this event was delivered.
   dialog.replaceChildren();
-  heldUntil = 0;
+  heldUntil.delete(dialog);
   dialog.removeAttribute("data-held");
   // The browser gives focus back to the opener, unless a refresh has replaced it.
   if (document.activeElement === document.body) focusById(openerId);

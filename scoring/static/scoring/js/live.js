@@ -2,6 +2,7 @@
 import { dialog, focusById } from "./dialog.js";
 import { announce } from "./notice.js";
 import { request } from "./request.js";
+import { steadily } from "./steady.js";
 
 const POLL_MS = 800;
 const TIMEOUT_MS = 8000;
@@ -16,8 +17,10 @@ export function showPage(html) {
   const opened = [...page().querySelectorAll("details[open][id]")].map((details) => details.id);
   const said = announcement();
   swaps += 1;
-  htmx.swap(page(), html, { swapStyle: "outerHTML", settleDelay: 0 }, { select: "#page" });
-  for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
+  steadily(() => {
+    htmx.swap(page(), html, { swapStyle: "outerHTML", settleDelay: 0 }, { select: "#page" });
+    for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
+  });
   if (focused && !dialog.open) focusById(focused.id);
   if (announcement() && announcement() !== said) announce(announcement());
   page().classList.add("fresh");

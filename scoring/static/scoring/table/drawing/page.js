@@ -1,4 +1,5 @@
 import { announce } from "../../js/notice.js";
+import { steadily } from "../../js/steady.js";
 import { byId, fill, morph } from "./fill.js";
 
 let shown = "";
@@ -17,7 +18,7 @@ export function showDrawing(address, { title, template, values, onArrival, onDra
     page.dispatchEvent(new Event("bitledger:arrived", { bubbles: true }));
     onArrival?.();
   } else {
-    morph(page, fill(template, values));
+    steadily(() => morph(page, fill(template, values)));
     if (announcement() !== said) {
       announce(announcement());
       page.classList.add("fresh");
