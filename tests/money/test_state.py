@@ -4,9 +4,20 @@ import pytest
 from django.urls import reverse
 
 from scoring.core.writes import Write
+from scoring.money.selectors.state import Status, owed_tabs
 from scoring.money.services import entries, payments
 from scoring.players import services as players
-from tests.factories import balances, night, pad_terms, player, scores, start, switch, win
+from tests.factories import (
+    balances,
+    correct_session,
+    night,
+    pad_terms,
+    player,
+    scores,
+    start,
+    switch,
+    win,
+)
 from tests.pages import page
 
 from .codes import KHQR, screenshot, upload_qr
@@ -158,3 +169,39 @@ def test_a_night_of_two_games_for_points_calls_nobody_square(client):
     scores(session, Dara=-40, Mei=40)
     for html in screens_of(client, session):
         assert "Nothing is owed for this night." in html
+
+
+def test_a_paid_netted_night_stays_settled_when_another_is_netted(client):
+    paid = [night(), night()]
+    for session in paid:
+        carry(session)
+    pay_all(entries.running_tab("KHR"))
+    carry(later := night(stake=100))
+    assert owed_tabs([one.tab_id for one in (*paid, later)]) == {
+        later.tab_id: Status.ON_RUNNING_TAB
+    }
+    for html in screens_of(client, paid[0]):
+        assert "Nothing is owed for this night." in html
+        assert " pays " not in html
+        assert "still unpaid" not in html
+    assert "Vuthy pays Sophea · 900 ៛" in page(client, "share-session", later.pk)
+
+
+def test_a_netted_night_is_unpaid_again_only_while_it_differs_from_what_was_paid():
+    carry(session := night())
+    pay_all(entries.running_tab("KHR"))
+    carry(night(stake=100))
+    correct_session(session, stake=1000)
+    assert owed_tabs([session.tab_id]) == {session.tab_id: Status.ON_RUNNING_TAB}
+    correct_session(session, stake=500)
+    assert owed_tabs([session.tab_id]) == {}
+
+
+def test_whoever_paid_before_the_night_was_netted_is_not_called_unpaid(client):
+    carry(night(stake=100))
+    session = night()
+    pay_line(session.tab, 2)
+    carry(session)
+    text = page(client, "share-session", session.pk)
+    assert "Dara −2 (Play −1,000 ៛ · Paid so far +1,000 ៛) → ✓ Settled here" in text
+    assert "Vuthy −12 (Play −6,000 ៛) → Unpaid, netted" in text

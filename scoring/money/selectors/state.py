@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from scoring.core.formatting.names import listed
 from scoring.models import Balance, Player, Tab
 
+from .netted import unpaid_shares
 from .tabs import Line, TabPlan, carry_overs, plan_as_it_would_be, unsettled
 
 
@@ -71,10 +72,13 @@ class TabState:
         if self.status is Status.OWED and self.is_carried:
             notes.append(_("This night changed after it was netted. Only the change is here."))
         if self.status is Status.SETTLED:
-            if currencies := sorted({currency for currency, _player in self._on_running_tabs}):
-                where = {"currency": listed(currencies)}
+            currencies = {currency for currency, _player in self._on_running_tabs}
+            # A netted night that is paid must not read as one of those that are not.
+            later = currencies & {self.tab.currency} if self.is_carried else set()
+            if currencies - later:
+                where = {"currency": listed(sorted(currencies - later))}
                 notes.append(_("Netted nights in %(currency)s are still unpaid.") % where)
-            if self._in_other_sessions:
+            if later or self._in_other_sessions:
                 notes.append(_("Other nights have debts of their own."))
         elif (
             self.tab.is_running
@@ -113,7 +117,9 @@ class TabState:
         running = Tab.objects.get(is_running=True, currency=self.tab.currency)
         here = set(self.players)
         theirs = [
-            one for one in plan_as_it_would_be(running).unpaid if {one.payer, one.payee} & here
+            one
+            for one in plan_as_it_would_be(running).unpaid
+            if {one.payer.pk, one.payee.pk} & self._still_netted
         ]
         among = [one for one in theirs if {one.payer, one.payee} <= here]
         notes = [_("These transfers are for all the netted nights together.")] if among else []
@@ -122,12 +128,17 @@ class TabState:
         return among, notes
 
     def _once_paid(self, in_debt_elsewhere: set[int]) -> Status:
-        running = {
-            player for currency, player in self._on_running_tabs if currency == self.tab.currency
-        }
-        if self.is_carried and running & in_debt_elsewhere:
+        if self._still_netted & in_debt_elsewhere:
             return Status.ON_RUNNING_TAB
         return Status.SETTLED if in_debt_elsewhere else Status.SQUARE
+
+    @cached_property
+    def _still_netted(self) -> set[int]:
+        if not self.is_carried:
+            return set()
+        running = Tab.objects.filter(is_running=True, currency=self.tab.currency)
+        rows = unsettled().filter(tab__in=running).values_list("tab", "player", "amount")
+        return unpaid_shares([self.tab.pk], rows).get(self.tab.pk, set())
 
     @property
     def _players_in_debt_elsewhere(self) -> set[int]:
@@ -159,13 +170,8 @@ def carried_tabs(tab_ids: Iterable[int]) -> set[int]:
 
 def owed_tabs(tab_ids: list[int]) -> dict[int, Status]:
     """For a list of sessions: those whose status is `OWED` or `ON_RUNNING_TAB`."""
-    on_running_tab = unsettled().filter(
-        player=OuterRef("player"), tab__is_running=True, tab__currency=OuterRef("tab__currency")
-    )
-    carried = carry_overs().filter(tab__in=tab_ids).values("tab")
-    moved = Balance.objects.filter(Exists(on_running_tab), tab__in=carried)
-    owed = unsettled().filter(tab__in=tab_ids)
-    return {
-        **dict.fromkeys(moved.values_list("tab", flat=True), Status.ON_RUNNING_TAB),
-        **dict.fromkeys(owed.values_list("tab", flat=True), Status.OWED),
-    }
+    wanted = Q(tab__in=tab_ids) | Q(tab__in=Tab.objects.filter(is_running=True))
+    rows = list(unsettled().filter(wanted).values_list("tab", "player", "amount"))
+    owed = {tab for tab, _player, _amount in rows}.intersection(tab_ids)
+    netted = unpaid_shares(tab_ids, (row for row in rows if row[0] not in owed))
+    return dict.fromkeys(netted, Status.ON_RUNNING_TAB) | dict.fromkeys(owed, Status.OWED)
