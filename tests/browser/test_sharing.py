@@ -351,6 +351,20 @@ def test_an_open_picture_follows_the_night(open_page):
     assert scanned(page) == [KHQR]
 
 
+def test_the_servers_open_picture_follows_the_ledger_and_says_so(open_page):
+    session, page = night(), open_page(size=(390, 844))
+    set_qr("Sophea", KHQR)
+    page.goto(reverse("settle", args=[session.pk]))
+    tap(page.locator("#share"))
+    expect(page.locator("#save-picture")).to_be_visible()
+    pay_line(session.tab, 0, 4000)
+    set_qr("Sophea", khqr("NEW ACCOUNT"))
+    expect(page.locator("chat-picture[data-picture*='NEW ACCOUNT']")).to_be_visible()
+    expect(page.locator("#dialog .note")).to_be_visible()
+    assert scanned(page) == [khqr("NEW ACCOUNT")]
+    assert "Vuthy pays Sophea · 500 ៛" in text_of(page)
+
+
 def test_points_of_two_games_make_no_transfers(open_page):
     session = switch(win(start(["Dara", "Mei"], currency=""), "Dara", 3), pad_terms(stake=0))
     page = settle_on_the_device(open_page, end(scores(session, Dara=-40, Mei=40)))

@@ -1,5 +1,6 @@
 // For every page that the server draws. Each script does nothing where its elements are missing.
 import "../js/app.js";
+import "../js/money/open-post.js";
 import "../js/money/open-qr.js";
 import "../js/picture/element.js";
 import "../js/practice.js";
