@@ -365,6 +365,17 @@ def test_the_servers_open_picture_follows_the_ledger_and_says_so(open_page):
     assert "Vuthy pays Sophea · 500 ៛" in text_of(page)
 
 
+def test_a_payment_that_waits_leaves_room_to_start_a_night(open_page):
+    session, page = night(), open_page(size=(390, 844))
+    page.goto(reverse("settle", args=[session.pk]))
+    page.route("**/*", lambda route: route.abort() if route.request.post_data else route.fallback())
+    tap(page.locator(".pay").first)
+    page.goto("/")
+    expect(page.locator("#unsaved")).to_be_visible()
+    page.locator("#start-again").click()
+    expect(page.locator(".seat")).to_have_count(4)
+
+
 def test_points_of_two_games_make_no_transfers(open_page):
     session = switch(win(start(["Dara", "Mei"], currency=""), "Dara", 3), pad_terms(stake=0))
     page = settle_on_the_device(open_page, end(scores(session, Dara=-40, Mei=40)))

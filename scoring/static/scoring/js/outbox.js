@@ -5,6 +5,7 @@ import { refresh, showPage } from "./live.js";
 import { announce, hideNotice, showNotice, words } from "./notice.js";
 import { csrfHeader, renewCsrfToken } from "./csrf.js";
 import { request } from "./request.js";
+import { steadily } from "./steady.js";
 import { inStorage } from "./storage.js";
 
 const RETRY_MS = 1000;
@@ -28,7 +29,7 @@ function wait(tap) {
 function stopWaiting(tap) {
   inStorage((storage) => storage.removeItem(PREFIX + tap.key));
   waiting = null;
-  banner.hidden = true;
+  steadily(() => (banner.hidden = true));
   document.body.classList.remove("waiting");
 }
 
