@@ -106,20 +106,27 @@ class Night:
     def tab(self, index):
         return Tab.objects.get(pk=pick([self.session.tab_id, self.running_id], index))
 
+    def state(self):
+        """Undoing a carried night's end leaves its debts netted, so both tabs count together."""
+        state = state_of(self.session)
+        owed = Counter(state["balances"])
+        owed.update(factories.balances(self.tab(1)))
+        return state | {"balances": {name: amount for name, amount in owed.items() if amount}}
+
     def act(self, action, *args, **kwargs):
         """Do something to the play, and check that undo and redo step back and forth exactly."""
-        before = state_of(self.session)
+        before = self.state()
         try:
             action(*args, **kwargs)
         except Refusal:
-            assert state_of(self.session) == before
+            assert self.state() == before
             return
-        after = state_of(self.session)
+        after = self.state()
         self.check_totals()
         undo.undo(write=Write(), session_id=self.id)
-        assert state_of(self.session) == before
+        assert self.state() == before
         undo.redo(write=Write(), session_id=self.id)
-        assert state_of(self.session) == after
+        assert self.state() == after
 
     def correct(self, describe):
         self.act(factories.correct, self.session, describe)
@@ -321,7 +328,8 @@ class Night:
 
     @invariant
     def a_carried_night_asks_for_nothing_beside_the_running_tab(self):
-        if Entry.objects.filter(kind="carry", voided_at=None).exists():
+        is_carried = Entry.objects.filter(kind="carry", voided_at=None).exists()
+        if is_carried and not self.session.is_open:
             assert not payments.current_plan(self.tab(0)).unpaid
 
     @invariant

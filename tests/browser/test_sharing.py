@@ -28,7 +28,7 @@ from tests.factories import (
     win,
 )
 from tests.money.codes import KHQR, codes_in, khqr, screenshot
-from tests.money.steps import pay_line
+from tests.money.steps import carry, pay_line
 
 from . import test_out_of_reach
 from .player import declare, expect_saved, open_table, set_up, tap
@@ -374,6 +374,17 @@ def test_a_payment_that_waits_leaves_room_to_start_a_night(open_page):
     expect(page.locator("#unsaved")).to_be_visible()
     page.locator("#start-again").click()
     expect(page.locator(".seat")).to_have_count(4)
+
+
+def test_a_netted_night_that_ends_again_out_of_reach_gives_no_transfers(open_page):
+    carry(session := night())
+    sessions.play_on(write=Write(), session_id=session.pk)
+    page = open_table(open_page, session)
+    cut_off(page)
+    declare(page, "Vuthy", 2)
+    tap(page.locator("#end"))
+    tap(page.locator("#share"))
+    assert text_of(page).endswith("\n\nWhat was unpaid is netted with other nights.")
 
 
 def test_points_of_two_games_make_no_transfers(open_page):

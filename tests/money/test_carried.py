@@ -14,16 +14,18 @@ from scoring.exchange import verify
 from scoring.models import Entry
 from scoring.money.services import adjustments, entries
 from scoring.money.services.carry_all import carry_all
-from scoring.play.services import undo
+from scoring.play.services import sessions, undo
 from scoring.play.services.preview import preview
 from tests.factories import (
     balances,
     correct_session,
+    end,
     fresh,
     night,
     plan,
     player,
     session_correction,
+    win,
 )
 from tests.pages import page
 from tests.state import refused
@@ -52,8 +54,24 @@ def test_undoing_a_win_of_a_carried_night_moves_only_the_difference():
     carry(session)
     for _ in range(2):
         undo.undo(write=Write(), session_id=session.pk)
+    end(session)
     assert balances(session.tab) == {}
     assert balances(running()) == NIGHT | {"Dara": -3500, "Vuthy": -3500}
+
+
+@pytest.mark.parametrize("voids", [False, True])
+def test_more_play_on_a_carried_night_is_not_owed_until_it_is_over(client, voids):
+    session = night()
+    carry(session)
+    sessions.play_on(write=Write(), session_id=session.pk)
+    win(session, "Vuthy", 2)
+    assert balances(running()) == NIGHT
+    assert "Still in play, and not counted yet" in page(client, "balances")
+    assert "7,000 ៛" in page(client, "home-ledger")
+    correct_session(session, voided=True) if voids else end(session)
+    assert balances(session.tab) == {}
+    after = {"Dara": -2000, "Sophea": 3500, "Mei": 1500, "Vuthy": -3000}
+    assert balances(running()) == ({} if voids else after)
 
 
 def test_a_voided_payment_and_a_late_cost_follow_to_the_running_tab(client):

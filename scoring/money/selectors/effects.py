@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from scoring.models import Entry, Movement, Player, Tab
 
 from .state import carried_tabs
-from .tabs import balances_of
+from .tabs import balances_of, is_in_play
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Effect:
 
 def effect_of(tab: Tab, changes: Mapping[Player, int]) -> Effect:
     balances, carried = balances_of(tab), running_balances(tab)
-    if carried and not any(balances.values()):
+    if carried and not any(balances.values()) and not is_in_play(tab):
         return _effect(carried, changes, is_passed_on=True)
     return _effect(balances, changes, is_passed_on=False)
 

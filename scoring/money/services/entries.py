@@ -20,6 +20,7 @@ from scoring.money.selectors.tabs import (
     balances_of,
     carry_overs,
     changes_on,
+    is_in_play,
     stored_plan,
     unsettled,
     valid_plan,
@@ -121,8 +122,13 @@ def restore_entry(*, write: Write, entry_id: int) -> Change:
 
 
 def carry_difference(tab: Tab, device: str = "") -> None:
-    """Once a session is carried, whatever else becomes owed on it follows to the running tab."""
-    if carry_overs().filter(tab=tab).exists() and (transfers := settle(balances_of(tab))):
+    """Once a session is carried, whatever else becomes owed on it follows to the running tab.
+
+    While it is played on, that waits for its end, since a table in play is not counted as owed.
+    """
+    if not carry_overs().filter(tab=tab).exists() or is_in_play(tab):
+        return
+    if transfers := settle(balances_of(tab)):
         onto = lock_tab(running_tab(tab.currency).pk)
         purpose = Entry.Purpose.DIFFERENCE
         entry = record_entry(tab, Entry.Kind.CARRY, transfers, onto=onto, purpose=purpose)

@@ -121,7 +121,8 @@ def apply_edit(
     check_part(edit.after, session.currency)
     first = edit.before.first if old or new else session.last_round + 1
     tally = replace_rounds(session, first, old, new, None if "roster" in settings else players)
-    has_moved_money = post_play(write, session, tally.money())
+    may_end = bool(settings.keys() & {"ended_at", "voided"})
+    has_moved_money = post_play(write, session, tally.money(), may_end=may_end)
     # Play leaves the tab's version alone, so that a payment can be typed in while it goes on.
     if (has_moved_money and not is_step) or settings.keys() & {"currency", "ended_at"}:
         raise_version(session.tab)

@@ -23,10 +23,12 @@ const planned = new Map();
  * The ledger's for as long as it clears the balances, or else the one that the ledger would make.
  * @param {Night} night @param {Balances} balances @returns {Line[]}
  */
-function planOf({ plan = [] }, balances) {
+function planOf({ plan = [], is_carried, ended }, balances) {
   const due = plan.filter(({ is_paid }) => !is_paid);
   if (after(balances, due).every(([, left]) => !left))
     return plan.map((line) => ({ ...line, key: line.is_paid ? "ledger" : undefined }));
+  // The ledger nets the rest as soon as it hears that the night has ended.
+  if (is_carried && ended) return [];
   const of = JSON.stringify(balances);
   if (!planned.has(of)) planned.set(of, settle(balances));
   return planned.get(of) ?? [];
