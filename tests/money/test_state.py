@@ -205,3 +205,12 @@ def test_whoever_paid_before_the_night_was_netted_is_not_called_unpaid(client):
     text = page(client, "share-session", session.pk)
     assert "Dara −2 (Play −1,000 ៛ · Paid so far +1,000 ៛) → ✓ Settled here" in text
     assert "Vuthy −12 (Play −6,000 ៛) → Unpaid, netted" in text
+
+
+def test_a_refund_is_listed_under_a_night_that_says_it_is_voided(client):
+    session = night()
+    pay_line(session.tab, 0)
+    assert "Voided" not in page(client, "balances")
+    correct_session(session, voided=True)
+    assert "· Voided" in page(client, "balances")
+    assert "· Voided" in page(client, "share-debts", player("Sophea").pk, "KHR")

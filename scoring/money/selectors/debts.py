@@ -95,4 +95,6 @@ def tab_name(tab: Tab, ledger: Ledger) -> str:
     if tab.is_running:
         return _("Netted nights")
     session = tab.session
-    return f"{session_title(session.pk, session.name)} · {day(session.started_at, ledger.zone)}"
+    name = f"{session_title(session.pk, session.name)} · {day(session.started_at, ledger.zone)}"
+    # What is due on a voided night is a refund, which would look like a debt the wrong way round.
+    return f"{name} · {_('Voided')}" if session.voided else name
