@@ -214,3 +214,8 @@ def test_a_refund_is_listed_under_a_night_that_says_it_is_voided(client):
     correct_session(session, voided=True)
     assert "· Voided" in page(client, "balances")
     assert "· Voided" in page(client, "share-debts", player("Sophea").pk, "KHR")
+
+
+def test_the_post_of_a_table_in_play_says_so(client):
+    assert "Play has not ended." in page(client, "share-session", win(start(), "Mei", 3).pk)
+    assert "Play has not ended." not in page(client, "share-session", night().pk)

@@ -55,6 +55,7 @@ def session_post(results: SessionResults, ledger: Ledger, *, with_money: bool) -
     ]
     picture = Picture(session_title(session.pk, session.name), " · ".join(filter(None, about)))
     notes = [_("This night is voided. Its points and debts do not count.")] * session.voided
+    notes += [_("Play has not ended.")] * session.is_open
     points, players = results.points, state.players
     if currency:
         accounts = sorted((one for _total, one in results.rows), key=lambda one: -one.balance)

@@ -94,6 +94,7 @@ export function postOf(board, withMoney) {
 
   const unpaid = withMoney ? settlement.lines.filter(({ key }) => !key) : [];
   const notes = withMoney ? notesOf(night, settlement) : night.voided ? [say("night-voided")] : [];
+  if (board.open) notes.unshift(say("not-ended"));
   const title = nightName(night);
   const subtitle = dotted([dayAndClock(night.started_at), aboutNight(board, withMoney)]);
   const dues = unpaid.map((line) => dotted([whoPays(line), amountOf(line, night)]));
