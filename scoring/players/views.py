@@ -1,11 +1,14 @@
 """The list of players, and naming, colouring, archiving and merging them."""
 
+from collections import defaultdict
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 from django.urls import reverse
 
 from scoring.core.formatting.looks import own_colour
+from scoring.core.formatting.names import listed
 from scoring.core.http.etags import ledger_etag
 from scoring.core.http.live import live
 from scoring.core.http.lookups import number_in, player_or_404
@@ -67,10 +70,12 @@ def choose_colour(request: HttpRequest, player_id: int) -> HttpResponse:
 
 
 def _swatches(player: Player) -> list[tuple[int, object, str]]:
-    """Each colour's number and name, and someone else who has it, if anyone does."""
+    """Each colour's number and name, and everyone else who has it."""
     others = Player.current().filter(archived=False).exclude(pk=player.pk)
-    taken = {own_colour(one): one.name for one in others}
-    return [(colour, name, taken.get(colour, "")) for colour, name in enumerate(COLOUR_NAMES)]
+    taken = defaultdict(list)
+    for one in others:
+        taken[own_colour(one)].append(one.name)
+    return [(colour, name, listed(taken[colour])) for colour, name in enumerate(COLOUR_NAMES)]
 
 
 @action_view
