@@ -387,6 +387,16 @@ def test_a_netted_night_that_ends_again_out_of_reach_gives_no_transfers(open_pag
     assert text_of(page).endswith("\n\nWhat was unpaid is netted with other nights.")
 
 
+def test_out_of_reach_home_opens_the_last_night(open_page):
+    night()
+    page = open_page(size=(390, 844))
+    page.goto("/")
+    expect(page.locator("#start-again")).to_be_visible()
+    cut_off(page)
+    tap(page.locator("#last-night"))
+    expect(page.locator(".transfer .figure")).to_have_text(["4,500 ៛", "1,500 ៛", "1,000 ៛"])
+
+
 def test_points_of_two_games_make_no_transfers(open_page):
     session = switch(win(start(["Dara", "Mei"], currency=""), "Dara", 3), pad_terms(stake=0))
     page = settle_on_the_device(open_page, end(scores(session, Dara=-40, Mei=40)))

@@ -85,6 +85,7 @@ export function drawHome() {
       againSeats: again?.seats.map((player) => shortName(player, 14, again.seats)).join(", "),
       againTerms: again && termsInWords(again.terms, again.currency),
       isOutOfReach: link.inReach === false,
+      held: last && link.inReach === false && !here.includes(last) ? [card(last, 0)] : [],
     },
     onDrawn: loadLedger,
   };
