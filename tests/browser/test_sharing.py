@@ -16,6 +16,7 @@ from scoring.money.services import entries, qrs
 from scoring.play.services import sessions
 from tests.factories import (
     balances,
+    correct_session,
     end,
     fresh,
     night,
@@ -27,7 +28,7 @@ from tests.factories import (
     win,
 )
 from tests.money.codes import KHQR, codes_in, khqr, screenshot
-from tests.money.steps import pay_line
+from tests.money.steps import carry, pay_line
 
 from . import test_out_of_reach
 from .player import declare, expect_saved, open_table, set_up, tap
@@ -292,6 +293,42 @@ def test_a_paid_line_keeps_its_place_once_the_ledger_has_it(open_page):
     expect(page.locator(".transfer small").first).to_have_text("Vuthy pays Sophea")
 
 
+def test_the_device_shows_the_ledgers_plan_while_another_pays_its_lines(open_page):
+    session = night()
+    pay_line(session.tab, 0, 4000)
+    page = settle_on_the_device(open_page, session)
+    expect(page.locator(".transfer .figure")).to_have_text(["500 ៛", "1,500 ៛", "1,000 ៛"])
+    pay_line(session.tab, 1)
+    expect(page.locator(".transfer small")).to_have_text(
+        ["Vuthy pays Sophea", "Vuthy paid Mei", "Dara pays Mei"]
+    )
+
+
+#: Taps the first Mark paid in the very moment that the list changes, and says if it was taken.
+TAP_ON_CHANGE = """() => new MutationObserver((_changes, observer) => {
+  const button = document.querySelector(".pay");
+  if (!button.closest(".line, li").textContent.includes("9,000")) return;
+  observer.disconnect();
+  window.taken = false;
+  button.addEventListener("click", () => { window.taken = true; });
+  button.click();
+}).observe(document.body, { subtree: true, childList: true, characterData: true })"""
+
+
+@pytest.mark.parametrize("screen", ["Money", "device"])
+def test_mark_paid_takes_no_tap_as_its_list_changes(open_page, screen):
+    session, page = night(), open_page(size=(390, 844))
+    page.goto(reverse("balances") if screen == "Money" else f"/#settle/{session.uid}")
+    expect(page.locator(".pay")).to_have_count(3)
+    page.evaluate(TAP_ON_CHANGE)
+    correct_session(session, stake=1000)
+    page.wait_for_function("() => 'taken' in window")
+    assert page.evaluate("taken") is False
+    tap(page.locator(".pay").first)
+    expect(page.locator(".paid .figure")).to_have_text(["9,000 ៛"])
+    expect(page.locator("#status:not(.saved)")).to_have_count(0)
+
+
 def test_an_open_transfer_cannot_be_paid_once_another_device_has(open_page):
     session = night()
     set_qr("Sophea", KHQR)
@@ -312,6 +349,52 @@ def test_an_open_picture_follows_the_night(open_page):
     set_qr("Sophea", KHQR)
     expect(page.locator("chat-picture[data-picture*=SOPHEA]")).to_be_visible()
     assert scanned(page) == [KHQR]
+
+
+def test_the_servers_open_picture_follows_the_ledger_and_says_so(open_page):
+    session, page = night(), open_page(size=(390, 844))
+    set_qr("Sophea", KHQR)
+    page.goto(reverse("settle", args=[session.pk]))
+    tap(page.locator("#share"))
+    expect(page.locator("#save-picture")).to_be_visible()
+    pay_line(session.tab, 0, 4000)
+    set_qr("Sophea", khqr("NEW ACCOUNT"))
+    expect(page.locator("chat-picture[data-picture*='NEW ACCOUNT']")).to_be_visible()
+    expect(page.locator("#dialog .note")).to_be_visible()
+    assert scanned(page) == [khqr("NEW ACCOUNT")]
+    assert "Vuthy pays Sophea · 500 ៛" in text_of(page)
+
+
+def test_a_payment_that_waits_leaves_room_to_start_a_night(open_page):
+    session, page = night(), open_page(size=(390, 844))
+    page.goto(reverse("settle", args=[session.pk]))
+    page.route("**/*", lambda route: route.abort() if route.request.post_data else route.fallback())
+    tap(page.locator(".pay").first)
+    page.goto("/")
+    expect(page.locator("#unsaved")).to_be_visible()
+    page.locator("#start-again").click()
+    expect(page.locator(".seat")).to_have_count(4)
+
+
+def test_a_netted_night_that_ends_again_out_of_reach_gives_no_transfers(open_page):
+    carry(session := night())
+    sessions.play_on(write=Write(), session_id=session.pk)
+    page = open_table(open_page, session)
+    cut_off(page)
+    declare(page, "Vuthy", 2)
+    tap(page.locator("#end"))
+    tap(page.locator("#share"))
+    assert text_of(page).endswith("\n\nWhat was unpaid is netted with other nights.")
+
+
+def test_out_of_reach_home_opens_the_last_night(open_page):
+    night()
+    page = open_page(size=(390, 844))
+    page.goto("/")
+    expect(page.locator("#start-again")).to_be_visible()
+    cut_off(page)
+    tap(page.locator("#last-night"))
+    expect(page.locator(".transfer .figure")).to_have_text(["4,500 ៛", "1,500 ៛", "1,000 ៛"])
 
 
 def test_points_of_two_games_make_no_transfers(open_page):
