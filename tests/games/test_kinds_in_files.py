@@ -66,6 +66,7 @@ NIGHTS = {
         "12.5 -20 7.5 0",
     ),
     "one cent, as released": (pad(at("0.01"), hand(150, -150)), "150 -150 0 0", "1.5 -1.5 0 0"),
+    "halves at one cent": (pad(at("0.01"), hand(1.5, -1.5)), "1.5 -1.5 0 0", "0.02 -0.02 0 0"),
     "gin": (
         totals("0.10", hand(60, 0), hand(0, 25), hand(50, 0), target=100),
         "110 25 0 0",

@@ -11,7 +11,15 @@ from scoring.core.formatting.names import listed
 from scoring.core.formatting.numbers import signed
 from scoring.core.parsing import json_fields
 from scoring.core.parsing.json_fields import Fields
-from scoring.games.interface import Line, Memory, RoundScore, Rules, Statistic, foreign_facts
+from scoring.games.interface import (
+    FindPlayer,
+    Line,
+    Memory,
+    RoundScore,
+    Rules,
+    Statistic,
+    foreign_facts,
+)
 from scoring.games.typed_scores import SCORES_MISSING, TypedScores
 from scoring.models.players import Players
 from scoring.models.records import RoundRecord, TermsRecord
@@ -102,6 +110,15 @@ class ScorePad(TypedScores):
         """The payouts are only a way to enter the scores."""
         rules = {key: value for key, value in record.terms.rules.items() if key != "payouts"}
         return super().essentials(replace(record, terms=replace(record.terms, rules=rules)))
+
+    def read_facts(
+        self, found: Fields, terms: TermsRecord, find_player: FindPlayer, currency: str
+    ) -> RoundRecord:
+        """Fractions are points, even at the stake that otherwise stands for money."""
+        record = super().read_facts(found, terms, find_player, currency)
+        if terms.stake == 1 and not all(isinstance(one, int) for one in record.entered):
+            return replace(record, terms=replace(terms, rules={**terms.rules, "in_money": False}))
+        return record
 
     def read_rules(self, value: object, terms: TermsRecord, currency: str) -> Rules:
         unit = self.file_currency(terms, currency)
