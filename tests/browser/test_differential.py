@@ -159,7 +159,7 @@ NIGHTS_SCORED = """async (given) => {
         rounds: night.rounds,
         scores: rounds.map((one) => one.score && written(one)),
         totals: tally.totals.filter(({ points, money }) => points || money)
-          .map(({ player, game, points, money, matches = 0 }) => [player, game, points, money, matches]),
+          .map((one) => [one.player, one.game, one.points, one.money, one.matches ?? 0]),
       };
     });
   }));

@@ -68,7 +68,7 @@ def test_two_who_chose_alike_differ_in_the_race(client):
 
 def test_the_sheet_has_twelve_colours_and_says_who_has_one(client):
     night()
-        for name, number in {"Dara": 11, "Sophea": 1, "Mei": 2, "Vuthy": 11}.items():
+    for name, number in {"Dara": 11, "Sophea": 1, "Mei": 2, "Vuthy": 11}.items():
         choose(name, number)
     sheet = page(client, "player-colour", player("Mei").pk)
     assert re.findall(r'id="colour-(\d+)"', sheet) == [str(number) for number in range(12)]

@@ -20,7 +20,8 @@ from scoring.models.players import new_player_uid
 from scoring.money.services.entries import lock_running_tab_of
 from scoring.play.services.seating import bring_back
 
-from .commands import Command, Who
+from .commands import Command
+from .shown import Who
 
 
 @dataclass(frozen=True)

@@ -28,11 +28,12 @@ from .cast import Cast
 from .commands import Command, Start, TableCommand
 from .fork import fork_of
 from .lineage import Step, follow
-from .merging import NEXT, Choice, Merge, Pair, Side
+from .merging import NEXT, Choice, Merge, Pair
 from .night import Night
 from .questions import Clash, Decision, Question
 from .replay import Replay
 from .set_aside import Meeting
+from .sides import Side
 from .snapshot import head_of
 from .wording import Wording, about_refusal, totals_in_words
 

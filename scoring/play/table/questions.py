@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel
 
 from .bounds import at_most
-from .commands import Key, Text, Uid
 from .merging import Choice
+from .shown import Key, Text, Uid
 
 #: One choice throughout, in the words of the command line and of a released page.
 Blanket = Literal["add", "mine", "discard"]

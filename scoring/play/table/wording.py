@@ -19,9 +19,10 @@ from scoring.models.totals import Tally
 
 from .cast import Chair
 from .commands import Command
-from .merging import NEXT, VOIDED, Choice, Merge, Pair, Played, Side
+from .merging import NEXT, VOIDED, Choice, Merge, Pair
 from .night import Night
 from .questions import Question
+from .sides import Played, Side
 
 _AS_SAID: dict[Choice, Choice] = {"ledger": "ledger", "mine": "mine"}
 
