@@ -6,7 +6,9 @@ from typing import Any
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from scoring.base.messages import Message
 from scoring.core.entry_words import logged_entry
+from scoring.core.formatting.language import translated
 from scoring.core.formatting.names import listed, shorten
 from scoring.core.formatting.numbers import money, signed
 from scoring.models import Change
@@ -83,6 +85,8 @@ _ENTRY_FRAMES = {
 
 #: Puts a logged move into words, given its currency. Each game adds its own, by its key.
 MOVES_IN_WORDS: dict[str, Callable[[Mapping[str, Any], str], str]] = {}
+#: The games add those of their names that are translated, by the name that is stored.
+GAME_NAMES: dict[str, Message] = {}
 
 
 def describe(change: Change) -> str:
@@ -118,6 +122,8 @@ def _sentence(kind: Kind, details: dict[str, Any]) -> str:
         "points": signed(details.get("points", 0)),
         "seats": listed(details.get("seats", ())),
     }
+    if kind == Kind.SCORES and details["game"] in GAME_NAMES:
+        values["game"] = translated(GAME_NAMES[details["game"]])
     if kind in (Kind.MOVES, Kind.AMEND):
         in_words = MOVES_IN_WORDS[details["game"]]
         values["what"] = "; ".join(in_words(one, details["currency"]) for one in details["moves"])

@@ -40,7 +40,7 @@ def replay(session: Session) -> Replay:
     last = rounds[-1].score if rounds else None
     if session.ended_at is None and (last is None or last.is_over):
         raise Refusal(_("It has not ended, but has no open round."))
-    return Replay(rounds, tally, session_balances(session, tally.money()))
+    return Replay(rounds, tally, session_balances(session, tally))
 
 
 def _score(session: Session, tally: Tally) -> list[ScoredRound]:

@@ -91,8 +91,7 @@ def repair(report: Report, progress: Progress = silent) -> None:
 
 
 def _rebuild(session: Session) -> None:
-    money = rescore(session).money()
-    store_balances(session.tab, session_balances(session, money))
+    store_balances(session.tab, session_balances(session, rescore(session)))
     session.save(update_fields=["last_round", "rounds_played", "version"])
 
 

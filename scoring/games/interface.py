@@ -143,11 +143,19 @@ class Game(ABC):
         """If not, its money is entered as such, and its stake is 0."""
         return True
 
+    def stake_label(self, terms: TermsRecord) -> Message:
+        """What its stake is for. A stake carries over only between terms with the same label."""
+        return _("Stake for each point")
+
     def at_stake(self, terms: TermsRecord, stake: int) -> TermsRecord:
         return replace(terms, stake=stake if self.takes_stake(terms) else 0)
 
     def best(self, terms: TermsRecord) -> str:
         """ "highest" or "lowest" where points only count up, and "" where players pay them."""
+        return ""
+
+    def while_in_play(self) -> str:
+        """If its open round holds money that no result counts yet, the sentence that says so."""
         return ""
 
     def cash(self, record: RoundRecord) -> list[Transfer[int]]:

@@ -6,10 +6,11 @@ from pkgutil import iter_modules
 
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
-from scoring.core.change_log import MOVES_IN_WORDS
+from scoring.core.change_log import GAME_NAMES, MOVES_IN_WORDS
 from scoring.models.records import TermsRecord
 
 from .interface import Game
+from .ready_made import READY_MADE
 
 DEFAULT_TERMS = TermsRecord("make-ten")
 #: How a game that the table names is scored, unless more is said.
@@ -27,6 +28,7 @@ GAMES = {game.key: game for game in _found()}
 #: By what a file's `scoring.kind` calls them.
 KINDS = {game.kind: game for game in GAMES.values() if game.kind}
 MOVES_IN_WORDS.update({key: game.move_in_words for key, game in GAMES.items()})
+GAME_NAMES.update({str(one.name): one.name for one in READY_MADE})
 
 
 def game_of(terms: TermsRecord) -> Game:

@@ -82,6 +82,9 @@ def score_rounds(
         scored = ScoredRound(number, record, tally.to_json(), score, is_played, money)
         if scored.is_played:
             _add(tally, scored)
+        for cash in scored.game.cash(record) if is_open else ():
+            tally.cash_in_play[cash.payer] -= cash.amount
+            tally.cash_in_play[cash.payee] += cash.amount
         yield scored
 
 

@@ -62,9 +62,7 @@ def merge_games(*, write: Write, spare: str, kept: str) -> Change:
     if spare == kept or not {spare, kept} <= games.terms.keys() - games.merged.keys():
         raise Refusal(_("Choose two different games."))
     one, other = games.terms[spare], games.terms[kept]
-    if not (one.name and other.name) or bool(game_of(one).best(one)) != bool(
-        game_of(other).best(other)
-    ):
+    if not (one.name and other.name) or game_of(one).best(one) != game_of(other).best(other):
         raise Refusal(_("These two are scored too differently to be counted as one game."))
     merged = {key: kept if into == spare else into for key, into in games.merged.items()}
     return _save(write, ledger, merged | {spare: kept}, one, other, on=True)

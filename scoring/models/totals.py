@@ -1,5 +1,6 @@
 """Derived: what the rounds come to. All of it can be rebuilt from the facts."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -98,6 +99,9 @@ class Tally:
     #: The game of the last played round, and what that game wants to remember of it.
     last_game: str = ""
     memory: Mapping[str, Any] = field(default_factory=dict)
+    #: By player id, the cash that each has taken, less what they gave, in a round still in play.
+    #: No round comes after that one, so it is never stored.
+    cash_in_play: Counter[int] = field(default_factory=Counter)
 
     def money(self) -> dict[int, int]:
         """Each player's, over all games."""
@@ -121,7 +125,8 @@ class Tally:
 
     def to_json(self) -> dict[str, Any]:
         totals = [[*key, *total.to_json()] for key, total in self.totals.items()]
-        return vars(self) | {"totals": totals}
+        stored = {name: value for name, value in vars(self).items() if name != "cash_in_play"}
+        return stored | {"totals": totals}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:

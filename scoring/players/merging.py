@@ -78,6 +78,6 @@ def _hand_over_play(session: Session, spare: Player, kept: Player) -> None:
     for name, value in merged.settings.items():
         setattr(session, name, value)
     tally = rescore(session, merged.rounds)
-    store_balances(session.tab, session_balances(session, tally.money()))
+    store_balances(session.tab, session_balances(session, tally))
     session.version += 1
     session.save()

@@ -112,6 +112,10 @@ def test_a_game_of_hearts_is_played_to_its_target_in_front_of_a_watcher(open_pag
     press(page, "#more", "#share-watch")
     watcher = open_page(paired=False)
     watcher.goto(page.locator("#shared-link").input_value())
+    expect(watcher.locator("h1")).to_have_text(f"Table {Session.objects.get().pk}")
+    page.keyboard.press("Escape")
+    press(page, "#terms")
+    expect(page.locator("#dialog")).to_contain_text("A match is in play.")
     page.keyboard.press("Escape")
     tap(seat(page, "Dara"))
     keys(page, 5, "next", 8, 7)
@@ -173,3 +177,43 @@ def test_each_game_is_offered_with_its_own_stake_and_payouts(open_page):
     expect(page.locator("#terms")).to_contain_text("Tien Len · $0.01 a point")
     tap(seat(page, "Dara"))
     expect(page.locator(".payouts b")).to_have_text(["+2", "+1", "−1", "−2"])
+
+
+def test_going_to_make_ten_with_six_sitting_asks_who_plays(open_page):
+    six = (*FOUR, "Kosal", "Bopha")
+    session = start_game(pad_terms("Kat Teh", 25), six)
+    page = open_table(open_page, session)
+    press(page, "#terms", "#other-terms")
+    unfold(page, "game")
+    page.get_by_label("Make ten").first.check()
+    press(page, "#dialog .primary")
+    expect(page.locator("#dialog h2")).to_have_text("Who plays?")
+    press(page, "#dialog .primary")
+    expect(page.locator("#problem")).to_contain_text("2 to 5")
+    tap(page.locator("#dialog .faces button", has_text="Sophea"))
+    press(page, "#dialog .primary")
+    expect_totals(page, Dara="0", Mei="0", Vuthy="0", Kosal="0", Bopha="0")
+    expect_saved(page)
+    assert session.rounds.get().seats == [
+        factories.player(name).pk for name in six if name != "Sophea"
+    ]
+
+
+def test_a_keyboard_types_sums_and_what_is_no_figure_cannot_be_recorded(open_page):
+    page = open_table(open_page, start_game(factories.chips_terms()))
+    for typed, shown in {"20 + 20": "$40.00", "$30-4.50": "$25.50", "5k": "", "-5": ""}.items():
+        tap(seat(page, "Mei"))
+        press(page, "#cash-out")
+        page.keyboard.type(typed)
+        expect(page.locator("#dialog")).to_contain_text(shown or typed.replace("-", "−"))
+        expect(page.locator("#record")).to_be_enabled(enabled=bool(shown))
+        page.keyboard.press("Escape")
+        expect(page.locator("#dialog")).to_be_hidden()
+    expect_totals(page, Dara="$20", Sophea="$20", Mei="$20", Vuthy="$20")
+
+
+def test_terms_that_were_played_in_another_currency_are_not_offered(open_page):
+    factories.night(currency="USD", stake=25)
+    page = open_table(open_page, start_game(pad_terms("Mahjong", 10_000), currency="KHR"))
+    press(page, "#terms")
+    expect(page.locator(".offers button")).to_have_count(1)

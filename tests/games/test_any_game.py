@@ -154,3 +154,19 @@ def test_a_device_is_offered_only_terms_that_were_played_and_every_games_last():
         (one["terms"]["name"], one["terms"]["stake"]) for one in catalogue(by_uid=True)["recent"]
     ]
     assert offered == [*(("Tien Len", stake) for stake in range(23, 11, -1)), ("Big Two", 500)]
+
+
+def test_a_stake_for_a_match_is_not_given_to_a_game_that_pays_for_each_point(client):
+    uno = replace(totals_terms(pays="winner", target=5), name="Uno", stake=500)
+    session = scores(start_game(uno, TWO), Dara=5, Mei=0)
+    scores(factories.switch(session, replace(totals_terms(), stake=10)), Dara=0, Mei=3)
+    form = Page(client, "correct-session", session.pk)
+    assert "Stake for each match" in page(client, "correct-session", session.pk)
+    form.save(stake="6")
+    assert factories.balances(session.tab) == {"Dara": 570, "Mei": -570}
+
+
+def test_the_chat_is_told_who_won_a_match_for_no_money(client):
+    terms = replace(totals_terms(best="lowest", target=100), stake=0)
+    session = factories.end(scores(start_game(terms, TWO, ""), Dara=103, Mei=8))
+    assert "Mei 8 · 1 match" in page(client, "share-session", session.pk)

@@ -61,10 +61,21 @@ def test_cash_for_chips_is_a_payment_which_the_banker_pays_out_again(client):
 def test_undo_takes_back_one_rebuy_with_its_cash_and_redo_brings_both():
     session = rebuy_in_cash(rebuy_in_cash(sitting()))
     undo.undo(write=Write(), session_id=session.pk)
-    assert balances(session.tab) == {"Mei": 2000, "Dara": -2000}
+    assert standing_payments() == [("Mei", "Dara", 2000)]
     undo.redo(write=Write(), session_id=session.pk)
-    assert balances(session.tab) == {"Mei": 4000, "Dara": -4000}
+    assert standing_payments() == [("Mei", "Dara", 2000)] * 2
     assert verify().findings == []
+
+
+def test_cash_for_chips_on_the_table_is_owed_back_only_if_the_night_is_voided(client):
+    session = rebuy_in_cash(sitting())
+    assert balances(session.tab) == {}
+    shown = page(client, "settle", session.pk)
+    assert "Cash out at the table." in shown
+    assert "Who is leaving early?" not in shown
+    assert verify().findings == []
+    factories.correct_session(session, voided=True)
+    assert balances(session.tab) == {"Mei": 2000, "Dara": -2000}
 
 
 def test_undo_voids_no_other_payment_where_its_own_was_voided_by_hand():
@@ -89,6 +100,19 @@ def test_cash_follows_the_player_who_really_played():
         session, lambda one: corrections.replaced_player(one, 1, 1, player("Mei"), vuthy)
     )
     assert standing_payments() == [("Vuthy", "Dara", 2000)]
+
+
+def test_cash_that_was_voided_by_hand_stays_so_through_a_correction_and_its_undo():
+    session = rebuy_in_cash(sitting())
+    entries.void_entry(write=Write(), entry_id=Entry.objects.get().pk)
+    [vuthy] = players_named(["Vuthy"])
+    factories.correct(
+        session, lambda one: corrections.replaced_player(one, 1, 1, player("Dara"), vuthy)
+    )
+    assert standing_payments() == []
+    undo.undo(write=Write(), session_id=session.pk)
+    assert standing_payments() == []
+    assert verify().findings == []
 
 
 def test_a_night_cannot_end_while_chips_are_out_or_off():

@@ -22,7 +22,19 @@ from scoring.players import merging
 from scoring.players import services as players
 from scoring.rules import HouseRules
 from tests.exchange.ledgers import HAND, session_file
-from tests.factories import FOUR, correct_session, end, fresh, night, player, start, win
+from tests.factories import (
+    FOUR,
+    correct_session,
+    end,
+    fresh,
+    night,
+    pad_terms,
+    player,
+    scores,
+    start,
+    start_game,
+    win,
+)
 from tests.forms import Upload
 from tests.money.steps import pay_line, void
 
@@ -75,6 +87,8 @@ class World:
         self.upload = uploads.keep([("nights.csv", b"Date,Dara,Al\n1/2/2025,5,-5\n,1,0")])
         tables, _problems = open_tables([("old.csv", b"Date,Dara,Mei\n2024-01-05,5,-5")])
         import_plan(write=Write(), plan=plan_import(tables, Options(currency="KHR")))
+        for name in ("Big Two", "Big 2"):
+            scores(start_game(pad_terms(name), FOUR[:2]), Dara=1, Sophea=-1)
         self.device, _secret = devices.admit()
         spare_keys.replace("secret", replaces="")
         self.spare_key, self.invitation = spare_keys.to_show("secret"), services.invite()
@@ -171,6 +185,7 @@ class Scene:
             "add-player": {"new_name": "Bo"},
             "rename-player": {"new_name": "Bo", "was": self.who.name},
             "player-colour": {"colour": "3"},
+            "merge-games": {"spare": "score-pad:big 2", "kept": "score-pad:big two"},
             "archive-player": {"archived": "on"},
             "merge-player": {"kept": player("Kept").pk},
             "set-qr": {"currency": "USD", "picture": Upload("qr.png", picture())},

@@ -86,6 +86,9 @@ class BuyIns(NamedGame):
     def takes_stake(self, terms: TermsRecord) -> bool:
         return False
 
+    def while_in_play(self) -> str:
+        return translated(_("Chips count once everyone has cashed out. Cash out at the table."))
+
     def cash(self, record: RoundRecord) -> list[Transfer[int]]:
         moves = read_moves([one for one in record.moves if one.kind == Cash.kind], [Cash])
         return [Transfer(*one.players, one.amount) for one in moves if isinstance(one, Cash)]

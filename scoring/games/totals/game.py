@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from scoring.base.messages import _
+from scoring.base.messages import Message, _
 from scoring.base.points import Points
 from scoring.base.refusals import Refusal
 from scoring.core.formatting.language import translated
@@ -90,6 +90,10 @@ class Totals(TypedScores):
         target = terms.rules.get("target")
         name = self.name(terms)
         return translated(_("%(game)s to %(target)s", game=name, target=target)) if target else name
+
+    def stake_label(self, terms: TermsRecord) -> Message:
+        is_for_match = Scoring(**terms.rules).pays == "winner"
+        return _("Stake for each match") if is_for_match else super().stake_label(terms)
 
     def stake_in_words(self, terms: TermsRecord, currency: str) -> str:
         if not currency or Scoring(**terms.rules).pays != "winner":

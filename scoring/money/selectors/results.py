@@ -8,6 +8,7 @@ from functools import cached_property
 from scoring.base.settlement import settle_points, settles_in_fewest
 from scoring.core.formatting.numbers import score
 from scoring.core.standings import PlayerTotal, SessionTotals, ranked, totals_of
+from scoring.games.registry import game_of
 from scoring.games.terms import known_games, points_by_game
 from scoring.models import Player, Session, Tab
 
@@ -32,6 +33,14 @@ class SessionResults:
     def rows(self) -> list[tuple[PlayerTotal, Account]]:
         accounts = accounts_of(self.state, self.balances)
         return [(total, accounts[total.player]) for total in self.shown]
+
+    @cached_property
+    def still_in_play(self) -> str:
+        """What these results leave out of the open round, if anything."""
+        if not self.session.is_open:
+            return ""
+        latest = self.session.rounds.select_related("terms").get(number=self.session.last_round)
+        return game_of(latest.terms.record).while_in_play() if latest.moves else ""
 
     @property
     def is_explained(self) -> bool:

@@ -56,6 +56,9 @@ def session_post(results: SessionResults, ledger: Ledger, *, with_money: bool) -
     notes = [_("This night is voided. Its points and debts do not count.")] * session.voided
     notes += [_("Play has not ended.")] * session.is_open
     points, players = results.points, state.players
+    for one in results.shown:
+        if one.matches and results.totals.in_points:
+            points[one.player] += f" · {numbers.matches(one.matches)}"
     if currency:
         accounts = sorted((one for _total, one in results.rows), key=lambda one: -one.balance)
         picture = _with_accounts(picture, accounts, currency)

@@ -8,14 +8,19 @@ from scoring.base.messages import _
 from scoring.base.refusals import Refusal
 from scoring.core.parsing.currencies import major_units
 from scoring.models import Balance, Session, Tab
+from scoring.models.totals import Tally
 from scoring.money.selectors.tabs import entry_balances
 
 
-def session_balances(session: Session, money: Mapping[int, int]) -> dict[int, int]:
-    """What the entries and the `money` from play leave on a session's tab, by player id."""
-    balances = entry_balances(session.tab)
+def session_balances(session: Session, tally: Tally) -> dict[int, int]:
+    """What the entries and play leave on a session's tab, by player id.
+
+    Cash for chips that are still on the table is not owed back, so it is cancelled until then.
+    """
+    balances, money = entry_balances(session.tab), tally.money()
     for player_id in session.roster:
-        balances[player_id] += 0 if session.voided else money.get(player_id, 0)
+        from_play = money.get(player_id, 0) + tally.cash_in_play[player_id]
+        balances[player_id] += 0 if session.voided else from_play
     return dict(balances)
 
 

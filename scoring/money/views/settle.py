@@ -36,7 +36,7 @@ def settle(request: HttpRequest, session_id: int) -> HttpResponse:
 def night_result(request: HttpRequest, session: Session) -> HttpResponse:
     """With `?leaving=ID`, only what that player has to settle."""
     results = session_results(session, current_plan)
-    leaving = _leaving(request, results) if session.is_open else {}
+    leaving = _leaving(request, results) if session.is_open and not results.still_in_play else {}
     plan, leaver = results.state.plan, leaving.get("leaver")
     context = night_context(results, "result") | leaving
     lines = plan.lines_of(leaver) if leaver else plan.lines

@@ -10,6 +10,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from scoring.base import limits
+from scoring.core.formatting.language import translated
 from scoring.core.forms import CompositeForm, Form, NightField, TextField, WholeNumberField
 from scoring.core.rounds import terms_used
 from scoring.games.forms import RoundForm, player_field
@@ -96,6 +97,7 @@ class SessionForm(CompositeForm, StakeForm):
         }
         super().__init__(data, initial=initial)
         self.game = game_of(self.terms)
+        self.fields["stake"].label = translated(self.game.stake_label(self.terms))
         rules_form = self.game.rules_form
         self.rules = rules_form(data, initial=rules_form.initial_for(self.terms))
 
@@ -121,8 +123,11 @@ class SessionForm(CompositeForm, StakeForm):
         # Scores that were entered as money stay money, unless it is their stake that was changed.
         is_shown = is_same_game and terms.stake == self.terms.stake
         stays_money = stake and game_of(terms).scores_are_money(terms) and not is_shown
+        # So much a match is no stake for each point, unless the night had or will have none.
+        is_for_other = game_of(terms).stake_label(terms) != self.game.stake_label(self.terms)
+        keeps_own = stays_money or (is_for_other and stake and terms.stake)
         if is_same_game and self.rules.applied_to(self.terms) != self.terms:
             terms = self.rules.applied_to(terms)
-        if stake == self.terms.stake or stays_money:
+        if stake == self.terms.stake or keeps_own:
             return terms
         return game_of(terms).at_stake(terms, stake)

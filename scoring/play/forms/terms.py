@@ -6,6 +6,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from scoring.base import limits
+from scoring.core.formatting.language import translated
 from scoring.core.forms import AmountField, CompositeForm, CurrencyField, Form, refusals_as_errors
 from scoring.core.parsing.amounts import read_amount, write_amount
 from scoring.games.registry import game_of
@@ -47,6 +48,7 @@ class TermsForm(CompositeForm):
     def __init__(self, data: Any = None, *, terms: TermsRecord, currency: str) -> None:
         super().__init__(data, initial=stake_initial(terms, currency))
         self.terms, self.currency, self.game = terms, currency, game_of(terms)
+        self.fields["stake"].label = translated(self.game.stake_label(terms))
         rules_form = self.game.rules_form
         self.rules = rules_form(data, initial=rules_form.initial_for(terms))
 

@@ -126,7 +126,7 @@ def apply_edit(
     tally = replace_rounds(session, first, old, new, None if "roster" in settings else players)
     post_cash(write, session.tab, _cash_in(old), _cash_in(new))
     may_end = bool(settings.keys() & {"ended_at", "voided"})
-    has_moved_money = post_play(write, session, tally.money(), may_end=may_end)
+    has_moved_money = post_play(write, session, tally, may_end=may_end)
     # Play leaves the tab's version alone, so that a payment can be typed in while it goes on.
     if (has_moved_money and not is_step) or settings.keys() & {"currency", "ended_at"}:
         raise_version(session.tab)

@@ -258,8 +258,10 @@ def _in_currency_of(ledger: Night, night: Night) -> Night:
 
     def restaked(terms: TermsRecord) -> TermsRecord:
         staked = [one for one in used if one.stake] or used
-        of_game = [one for one in staked if one.game_key == terms.game_key]
-        return game_of(terms).at_stake(terms, (of_game or staked)[-1].stake)
+        game = game_of(terms)
+        alike = [one for one in staked if game_of(one).stake_label(one) == game.stake_label(terms)]
+        of_game = [one for one in alike if one.game_key == terms.game_key]
+        return game.at_stake(terms, (of_game or alike or staked)[-1].stake)
 
     return night.with_terms(restaked).with_settings(currency=ledger.currency)
 

@@ -89,7 +89,7 @@ def _moves_of(change: Change, edit: Edit | None) -> Step | None:
     if kind == Kind.ADD_ROUND and edit:
         count = abs(len(edit.after.rounds) - len(edit.before.rounds))
         step = Step(details["round"] - 1, 0, [None] * count)
-    elif "moves" in details:
+    elif kind == Kind.MERGE_ROUNDS and "moves" in details:
         step = Step(**details["moves"])
     else:
         return None

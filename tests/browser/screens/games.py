@@ -13,6 +13,11 @@ def screens(full):
         ("chips-sheet", sitting, "#seat-2"),
         ("chips-amount", sitting, "#seat-2", "#cash-out", "[data-key='7']"),
         ("chips-off", off, "#count"),
+        (
+            "who-plays",
+            reverse("table", args=[full.ten_at_poker.pk]),
+            *("#terms", "#other-terms", "#game-row summary", "[name=listed]", "#dialog .primary"),
+        ),
         ("table-totals", hearts),
         ("totals-pad", hearts, ".seat", "[data-key='7']"),
         (

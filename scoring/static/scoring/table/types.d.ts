@@ -241,6 +241,8 @@ interface GamePad {
   bestHand?(form: HTMLFormElement): number;
   /** Whether it has taken over "End and settle", as there is something to finish first. */
   interruptsEnd?(board: Board): boolean;
+  /** What would be lost by a change of game or rules just now. */
+  changeWarning?(board: Board): string;
   /** Whether its scores can be amounts of money. */
   takesMoney?: boolean;
   needsCurrency?: boolean;

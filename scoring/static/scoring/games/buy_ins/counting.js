@@ -36,7 +36,7 @@ export function openInSitting(template, valuesOf, player) {
 /** @param {Board} board */
 function countValues(board) {
   const { night, open } = board;
-  const { stacks, isCounted, off } = sittingNow(board);
+  const { stacks, isCounted, isTyped, off } = sittingNow(board);
   const rows = [...stacks].map(([player, stack]) => ({
     ...lookOf(player, night),
     player,
@@ -50,8 +50,11 @@ function countValues(board) {
     tone: tone(netOf(stack)),
     bears: counting?.bearers.has(player),
   }));
+  // A result that was left out is the likeliest reason for typed ones to be off.
+  const leftOut = (isTyped ? (open?.round.seats ?? []) : []).filter((one) => !stacks.has(one));
   return {
     rows,
+    leftOut: leftOut.map((player) => ({ player, name: shortName(player, 24, night.roster) })),
     off: isCounted && offInWords(off, night),
     hasNoBearers: !counting?.bearers.size,
     mayBeDropped: counting?.thenEnds && open && !movesOf(open.round).length,

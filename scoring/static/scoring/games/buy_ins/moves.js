@@ -1,6 +1,7 @@
 // From what a scorekeeper taps in a sitting to its moves.
 import { say } from "../../table/drawing/fill.js";
 import { shortName } from "../../table/drawing/format.js";
+import { withCash } from "../../table/night/edits.js";
 import { enterOnce } from "../../table/screens/entering.js";
 import { currentBoard } from "../../table/screens/pads.js";
 import { settlementOf } from "../../table/screens/settlement.js";
@@ -28,7 +29,8 @@ export function cash(player, banker, amount) {
 export function owedBy(board, player) {
   const stack = sittingNow(board).stacks.get(player);
   const owed = settlementOf(board).results.find((one) => one.player === player)?.owed ?? 0;
-  return 0 - owed - (stack ? netOf(stack) : 0);
+  const paid = new Map(withCash([], board.open ? [board.open.round] : [], 1)).get(player) ?? 0;
+  return 0 - owed - paid - (stack ? netOf(stack) : 0);
 }
 
 /** Such as "Dara pays Bopha $15.50", or "" for none. @param {Move[]} moves @param {Night} night */

@@ -145,8 +145,12 @@ gamePads.set(GAME, {
     if (sittingNow(board).isCounted) openCount();
     else openSheet(player);
   },
-  buttons: ({ open }) =>
-    fill("chips-buttons", { isOver: !open, hasBegun: open && movesOf(open.round).length }),
+  buttons: (board) =>
+    fill("chips-buttons", {
+      isOver: !board.open,
+      hasBegun: board.open && movesOf(board.open.round).length,
+      hasNoChips: !(board.open && sittingNow(board).stacks.size),
+    }),
   interruptsEnd(board) {
     const isInPlay = Boolean(
       board.open && (sittingNow(board).stacks.size || movesOf(board.open.round).length),

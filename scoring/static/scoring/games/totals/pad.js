@@ -105,6 +105,7 @@ gamePads.set(GAME, {
     if (isInPlay(board)) openPad("match-in-play", values, () => false);
     return isInPlay(board);
   },
+  changeWarning: (board) => (isInPlay(board) ? say("abandons-match") : ""),
   amountIsFor: (form) => (fieldOf(form, "pays").value === "winner" ? "match" : "point"),
   writeTerms(form, terms) {
     for (const [name, value] of Object.entries(terms ? scoringOf(terms) : USUAL))

@@ -95,6 +95,8 @@ export const nightName = ({ name, id }) =>
  * @param {Night} night
  */
 export function datedName(night) {
+  // Watchers are not told the day.
+  if (!night.started_at) return nightName(night);
   const played = day(new Date(night.started_at));
   return played === day(new Date()) ? nightName(night) : `${played} · ${nightName(night)}`;
 }

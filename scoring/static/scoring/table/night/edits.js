@@ -32,7 +32,7 @@ export function editOf(night, first, count, rounds, chosen = {}) {
  * Cash that is handed over in a round is a payment too, and comes and goes with that round.
  * @param {[string, number][]} besides @param {Round[]} rounds @param {number} sign
  */
-function withCash(besides, rounds, sign) {
+export function withCash(besides, rounds, sign) {
   const balances = new Map(besides);
   for (const round of rounds) {
     for (const { payer, payee, amount } of scorerOf(round.terms).cash?.(round) ?? []) {

@@ -7,7 +7,7 @@ import { sittingIn } from "../night/commands.js";
 import { same } from "../night/edits.js";
 
 import { nameOf } from "../night/names.js";
-import { isInMoney, isTouched, scorerOf } from "../night/scoring.js";
+import { isTouched, scorerOf } from "../night/scoring.js";
 import { carriedSeats } from "../night/waiting.js";
 import { on, showRefusal } from "./actions.js";
 import { seatingFor, withPlayer } from "./bench.js";
@@ -15,7 +15,7 @@ import { tryToQueue } from "./entering.js";
 import { distinct, recentOffers } from "./game-list.js";
 import { currentBoard, openPad } from "./pads.js";
 import { drawPicker, pickedSeats, usePicker } from "./seat-picker.js";
-import { drawTermsFields, fieldOf, readTerms, writeTerms } from "./terms-form.js";
+import { drawTermsFields, fieldOf, padOf, readTerms, writeTerms } from "./terms-form.js";
 
 const OFFERS_SHOWN = 8;
 
@@ -36,6 +36,7 @@ function open(template, valuesOf, adapt = () => {}) {
   /** @param {Board} board */
   const values = (board) => ({
     ...valuesOf(board),
+    warning: padOf(board.terms).changeWarning?.(board),
     isThis: when === "this",
     isNext: when === "next",
     problem,
@@ -150,15 +151,7 @@ function offers({ night, terms }) {
   const { currency, next_terms } = night;
   const own = [...(next_terms ? [next_terms] : []), terms].map((one) => ({ terms: one, currency }));
   const known = [...own, ...recentOffers(night.uid)];
-  // An amount in another currency means nothing here, so such terms come with the latest stake.
-  const staked = known.find((one) => one.currency === currency && !isInMoney(one.terms));
-  const usable = known.flatMap((offer) => {
-    if (offer.currency === currency) return offer;
-    if (isInMoney(offer.terms) || (currency && !staked)) return [];
-    const [{ atStake }, stake] = [scorerOf(offer.terms), staked?.terms.stake ?? 0];
-    return { currency, terms: atStake?.(offer.terms, stake) ?? { ...offer.terms, stake } };
-  });
-  return distinct(usable)
+  return distinct(known.filter((one) => one.currency === currency))
     .slice(0, OFFERS_SHOWN)
     .map(({ terms }) => terms);
 }

@@ -3,13 +3,14 @@ import { dialog } from "../../js/dialog.js";
 import { changed } from "../device/storage.js";
 import { byId } from "../drawing/fill.js";
 import { decimalsOf } from "../drawing/format.js";
+import { sum } from "../night/points.js";
 import { on } from "./actions.js";
 
 const POINT_DECIMALS = 2;
 const LONGEST = 18;
 const KHMER_DIGITS = "០១២៣៤៥៦៧៨៩";
 /** @type {Record<string, string>} */
-const NAMED_KEYS = { "-": "sign", Backspace: "back" };
+const NAMED_KEYS = { Backspace: "back", "−": "-" };
 
 /** @param {string} text With any digits, in any width. */
 export const plainDigits = (text) =>
@@ -40,7 +41,7 @@ export class Column {
     this.at = 0;
   }
 
-  /** @param {string} key Digits, a separator, "sign", "back" or "next". */
+  /** @param {string} key "sign", "back", "next", or what is typed. A minus after a figure subtracts. */
   press(key) {
     const text = this.typed[this.at];
     if (key === "next") this.at = (this.at + 1) % this.typed.length;
@@ -58,10 +59,17 @@ export class Column {
 
   /** @param {string} text */
   #read(text) {
-    if (!/\d/.test(text)) return null;
-    const units = unitsIn(text.replace("-", ""), this.#decimals);
-    const size = this.currency ? units : units / 10 ** POINT_DECIMALS;
-    return text.startsWith("-") ? 0 - size : size;
+    if (/^[-+]?[.,]?$/.test(text)) return null;
+    const units = sum(
+      text.split(/(?=[-+])/).map((term) => {
+        const size = /\d/.test(term)
+          ? unitsIn(term.replace(/^[-+]/, ""), this.#decimals)
+          : Number.NaN;
+        return term.startsWith("-") ? 0 - size : size;
+      }),
+    );
+    if (units < 0 && !this.isSigned) return Number.NaN;
+    return this.currency ? units : units / 10 ** POINT_DECIMALS;
   }
 
   get #decimals() {
@@ -113,13 +121,20 @@ function focusNext() {
   (isLast ? byId("record") : byId("next-row"))?.focus({ preventScroll: true });
 }
 
+/** While it is, a space belongs to the figure, and presses no button. */
+let isTyping = false;
+
+// A letter is kept too. It makes the figure unreadable, where leaving it out would make another.
 document.addEventListener("keydown", (event) => {
-  if (!dialog.querySelector(".keypad") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "Shift") return;
   const typed = plainDigits(event.key);
-  const key = /^[\d.,]$/.test(typed) ? typed : NAMED_KEYS[typed];
-  if (!key) return;
+  const key = NAMED_KEYS[typed] ?? (typed.length === 1 ? typed : "");
+  const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+  isTyping =
+    Boolean(key && !isShortcut && dialog.querySelector(".keypad")) && (key !== " " || isTyping);
+  if (!isTyping) return;
   event.preventDefault();
-  columnNow()?.press(key);
+  if (!/^[ \p{Sc}]$/u.test(key)) columnNow()?.press(key);
   changed();
   // After the redraw, which may be what enables Record.
   queueMicrotask(focusNext);

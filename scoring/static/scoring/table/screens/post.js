@@ -79,9 +79,10 @@ export function postOf(board, withMoney) {
   const explained = ["from-play", "paid-and-costs", "now"].map((name) => say(name));
   const headings = isExplained ? explained : [say(currency ? "from-play" : "points-heading")];
 
-  const rows = results.map(({ player, points, won, owed }) => {
+  const rows = results.map(({ player, points, matches, won, owed }) => {
     const amounts = isExplained ? [won, owed - won, owed] : [won];
-    const written = hasPoints ? plain(points, best) : "";
+    const matchesWon = best && matches ? ` · ${say("matches", { count: matches })}` : "";
+    const written = hasPoints ? plain(points, best) + matchesWon : "";
     const cells = currency ? amounts.map((amount) => signedMoney(amount, currency)) : [written];
     const name = nameOf(player);
     const working =

@@ -2,6 +2,7 @@
 import { paymentsIn, queue } from "../device/store.js";
 import { say } from "../drawing/fill.js";
 import { money } from "../drawing/format.js";
+import { withCash } from "../night/edits.js";
 import { hundredths } from "../night/points.js";
 import { gameOf, moneyOf, pointsOf } from "../night/scoring.js";
 import { settle } from "../night/transfers.js";
@@ -72,8 +73,9 @@ function transfersOf(night, balances, unsent) {
 }
 
 /** @param {Board} board @returns {Settlement} */
-export function settlementOf({ night, tally: { totals }, terms }) {
-  const besides = new Map(night.besides);
+export function settlementOf({ night, open, tally: { totals }, terms }) {
+  // Cash for chips that are still on the table is not owed back.
+  const besides = new Map(withCash(night.besides, open && !night.voided ? [open.round] : [], -1));
   const isMixed = new Set(totals.map(({ game }) => game)).size > 1;
   // After a change of game, the new one may have no points yet.
   const game = isMixed || !totals.length ? gameOf(terms) : totals[0].game;
