@@ -185,6 +185,13 @@ class Night:
                 points[pk] += change * bool(record.terms.stake)
             for pk, amount in money_of(record, changes, match).items():
                 expected[pk] += 0 if session.voided else amount
+        if session.is_open:
+            # Cash for chips that are still on the table is no debt.
+            for move in read_rounds(session)[-1].moves:
+                if move.kind == "cash":
+                    payer, payee = move.player_ids
+                    expected[payer] -= dict(move.values)["amount"]
+                    expected[payee] += dict(move.values)["amount"]
         assert factories.points(session) == {str(known[pk]): points[pk] for pk in session.roster}
         owed = {str(known[pk]): amount for pk, amount in expected.items() if amount}
         assert factories.balances(session.tab) == owed

@@ -21,12 +21,14 @@ from scoring.models import Change, Player, Session
 from scoring.money.services import adjustments
 from scoring.players import merging, services
 from tests.depth import scaled
-from tests.factories import FOUR, start
+from tests.factories import FOUR, chips_terms, start, switch, totals_terms
 from tests.play.syncing import post
 
 from .random_play import KINDS, random_entry
 
 MOVES = 30
+#: What a night starts with in place of make ten, by its seed's last digit.
+OTHER_GAMES = {4: chips_terms(), 7: chips_terms(), 8: totals_terms(target=100)}
 #: Does one thing with the page's store, and gives its night and its queue.
 ON_DEVICE = """async (given) => {
   const [folder, uid, { entry, newcomers, reply }] = JSON.parse(given);
@@ -119,6 +121,8 @@ class History:
         self.session = start(
             names[:3], bench=names[3:], play=self.chance.choice(["single", "elimination"])
         )
+        if other_game := OTHER_GAMES.get(seed % 10):
+            switch(self.session, other_game)
         self.kinds = KINDS | {"win": 20, "end": 1.5, "terms": 1} | ({"undo": 0} if seed % 2 else {})
         #: Every round that a tap has put on a screen.
         self.shown = []
