@@ -141,6 +141,7 @@ def test_a_night_with_no_stake_can_be_renamed_but_keeps_a_currency(client):
     session = cash_out(sitting(), Dara=6000, Sophea=0, Mei=0)
     form = Page(client, "correct-session", session.pk)
     assert "needs a currency" in form.preview(currency="")
+    assert "Amounts were entered in USD" in form.preview(currency="KHR")
     form.save(name="Friday")
     assert balances(session.tab) == {"Dara": 4000, "Sophea": -2000, "Mei": -2000}
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from scoring.base import limits
 from scoring.core.formatting.language import translated
 from scoring.core.forms import CompositeForm, Form, NightField, TextField, WholeNumberField
+from scoring.core.parsing.currencies import decimals
 from scoring.core.rounds import terms_used
 from scoring.games.forms import RoundForm, player_field
 from scoring.games.registry import DEFAULT_TERMS, game_of
@@ -110,6 +111,19 @@ class SessionForm(CompositeForm, StakeForm):
 
     def takes_stake(self) -> bool:
         return self.game.takes_stake(self.terms)
+
+    def clean_currency(self) -> str:
+        """Amounts are kept in smallest units, so that $20.00 would become 2,000 ៛."""
+        was, now = self.initial["currency"], str(self.cleaned_data["currency"])
+        has_amounts = not all(game_of(one).takes_stake(one) for one in self.used)
+        if was and now and has_amounts and decimals(was) != decimals(now):
+            raise forms.ValidationError(
+                _(
+                    "Amounts were entered in %(currency)s, and would mean something else in that one."
+                )
+                % {"currency": was}
+            )
+        return now
 
     def settings(self) -> dict[str, Any]:
         data = self.cleaned_data
