@@ -90,6 +90,8 @@ def visit(page, address, taps):
 
 def faults_on(page, name):
     page.evaluate(AXE_SCRIPT)
+    # Buttons are faded for a moment after what they mean has changed.
+    expect(page.locator("[data-held]")).to_have_count(0)
     language = page.locator("html").get_attribute("lang")
     look, names = LOOKS[language], list(Player.current().values_list("name", flat=True))
     page.emulate_media(color_scheme=look.theme)
@@ -176,6 +178,5 @@ def test_the_screens_of_a_device_out_of_reach_are_accessible_and_fit(open_page, 
     factories.win(session, screens.LONG_NAMES[2], 8)
     page.unroute("**/sync/1/**")
     look_at("clash", "#dialog [data-close]", ".clash")
-    expect(page.locator("dialog[data-held]")).to_have_count(0)
     look_at("clash-answered", "#all-both", ".clash:has(#decide:enabled)")
     assert not faults, "\n".join(faults)
