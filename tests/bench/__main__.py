@@ -92,7 +92,10 @@ def main():
         run = Run(stack)
         for name in filter(chosen.__contains__, CASES):
             print(f"Measuring: {name} ...", file=sys.stderr)
-            figures += CASES[name](run)
+            measured = list(CASES[name](run))
+            # At once, so that a later case that fails loses nothing.
+            print(markdown(measured), file=sys.stderr)
+            figures += measured
     print(
         f"\n{platform.system()} on {platform.machine()}, {os.cpu_count()} cores, "
         f"Python {platform.python_version()}, Django {django.__version__}, "

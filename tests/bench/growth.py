@@ -24,9 +24,12 @@ def carrying_all(site):
     """A table saves one win after another while the nights are carried."""
     ask(site.home, "add_unpaid_nights", UNPAID_NIGHTS)
     table, chance, saves = Table(site.browser.another(), site.paths["table"]), Random(5), []
-    [version] = site.browser.get("/balances/").find(r'name="version" value="(\d+)"')
+    netting = r'(?s)id="netting".*?name="version" value="(\d+)".*?name="currency" value="(\w+)"'
+    [(version, currency)] = site.browser.get("/balances/").find(netting)
     with ThreadPoolExecutor() as pool:
-        carrying = pool.submit(site.browser.write, "/balances/carry/", version=version)
+        carrying = pool.submit(
+            site.browser.write, "/balances/carry/", version=version, currency=currency
+        )
         while not carrying.done():
             saves.append(table.win(chance))
     whole = f"the carry took {milliseconds(carrying.result().seconds)}"
