@@ -117,12 +117,10 @@ class SessionForm(CompositeForm, StakeForm):
         was, now = self.initial["currency"], str(self.cleaned_data["currency"])
         has_amounts = not all(game_of(one).takes_stake(one) for one in self.used)
         if was and now and has_amounts and decimals(was) != decimals(now):
-            raise forms.ValidationError(
-                _(
-                    "Amounts were entered in %(currency)s, and would mean something else in that one."
-                )
-                % {"currency": was}
+            cause = _(
+                "Amounts were entered in %(currency)s, and would mean something else in that one."
             )
+            raise forms.ValidationError(cause % {"currency": was})
         return now
 
     def settings(self) -> dict[str, Any]:
