@@ -1,5 +1,7 @@
 """A sitting in the ledger: its cash, its corrections, and two devices."""
 
+import pytest
+
 from scoring.core.players import players_named
 from scoring.core.writes import Write
 from scoring.exchange.sessions.reader import read_session
@@ -102,12 +104,13 @@ def test_cash_follows_the_player_who_really_played():
     assert standing_payments() == [("Vuthy", "Dara", 2000)]
 
 
-def test_cash_that_was_voided_by_hand_stays_so_through_a_correction_and_its_undo():
+@pytest.mark.parametrize("name", ["Vuthy", "Sophea"])  # A newcomer, and a swap.
+def test_cash_that_was_voided_by_hand_stays_so_through_a_correction_and_its_undo(name):
     session = rebuy_in_cash(sitting())
     entries.void_entry(write=Write(), entry_id=Entry.objects.get().pk)
-    [vuthy] = players_named(["Vuthy"])
+    [other] = players_named([name])
     factories.correct(
-        session, lambda one: corrections.replaced_player(one, 1, 1, player("Dara"), vuthy)
+        session, lambda one: corrections.replaced_player(one, 1, 1, player("Dara"), other)
     )
     assert standing_payments() == []
     undo.undo(write=Write(), session_id=session.pk)
@@ -191,3 +194,15 @@ def test_rebuys_that_two_devices_saw_can_be_joined_and_one_that_both_saw_counts_
     cash_out(session, Dara=0, Sophea=12000, Mei=0)
     assert balances(session.tab) == {"Dara": -6000, "Sophea": 8000, "Mei": -2000}
     assert standing_payments() == [("Mei", "Dara", 2000)]
+
+
+def test_another_players_cash_is_not_taken_for_that_which_was_voided_by_hand(client):
+    session = sitting()
+    tablet = Tablet(client, session)
+    cash = tapped(tablet, "cash", "Sophea", "Dara", amount=2000)
+    tablet.add("moves", round=1, moves=[tapped(tablet, "buy_in", "Sophea", amount=2000), cash])
+    rebuy_in_cash(session)
+    entries.void_entry(write=Write(), entry_id=Entry.objects.get().pk)
+    tablet.send()
+    assert tablet.answer("mine") == []
+    assert standing_payments() == [("Sophea", "Dara", 2000)]

@@ -20,9 +20,16 @@ def post_play(write: Write, session: Session, tally: Tally, *, may_end: bool) ->
 
 
 def post_cash(
-    write: Write, tab: Tab, was: Counter[Transfer[int]], now: Counter[Transfer[int]]
+    write: Write,
+    tab: Tab,
+    was: Counter[Transfer[int]],
+    now: Counter[Transfer[int]],
+    unseated: set[int],
 ) -> None:
-    """Cash that an edit brings into its rounds becomes a payment. What it takes out is voided."""
+    """Cash that an edit brings into its rounds becomes a payment. What it takes out is voided.
+
+    `unseated` are the ids of those whose chairs the edit gives to someone else.
+    """
     voided_by_hand: list[Transfer[int]] = []
     for cash in (was - now).elements():
         paid = tab.entries.filter(
@@ -35,7 +42,7 @@ def post_cash(
         if entry := paid.order_by("pk").last():
             void_entry(write=Write(device=write.device), entry_id=entry.pk)
             tab.refresh_from_db(fields=["version"])
-        else:
+        elif unseated & {cash.payer, cash.payee}:
             voided_by_hand.append(cash)
     for cash in (now - was).elements():
         # A correction has put someone else in it. It is that payment still, and stays voided.

@@ -124,12 +124,21 @@ def apply_edit(
     check_part(edit.after, session.currency)
     first = edit.before.first if old or new else session.last_round + 1
     tally = replace_rounds(session, first, old, new, None if "roster" in settings else players)
-    post_cash(write, session.tab, _cash_in(old), _cash_in(new))
+    post_cash(write, session.tab, _cash_in(old), _cash_in(new), _unseated(old, new))
     may_end = bool(settings.keys() & {"ended_at", "voided"})
     has_moved_money = post_play(write, session, tally, may_end=may_end)
     # Play leaves the tab's version alone, so that a payment can be typed in while it goes on.
     if (has_moved_money and not is_step) or settings.keys() & {"currency", "ended_at"}:
         raise_version(session.tab)
+
+
+def _unseated(old: Sequence[RoundRecord], new: Sequence[RoundRecord]) -> set[int]:
+    return {
+        was
+        for before, after in zip(old, new, strict=False)
+        for was, now in zip(before.seats, after.seats, strict=False)
+        if was != now
+    }
 
 
 def _cash_in(records: Sequence[RoundRecord]) -> Counter[Transfer[int]]:
