@@ -13,7 +13,7 @@ from scoring.models import Player, Session
 from scoring.models.records import Move, TermsRecord
 from scoring.money.selectors.tabs import balances_of
 from scoring.money.services import payments
-from scoring.play.services import corrections, seating, sessions, steps
+from scoring.play.services import corrections, gatherings, seating, sessions, steps
 from scoring.play.services.open_round import OpenRound
 from scoring.rules import HouseRules, IncidentKind, Win
 
@@ -146,6 +146,11 @@ def night(names=FOUR, **options):
     for name, red in ((names[1], 3), (names[2], 4), (names[0], 5)):
         win(session, name, red)
     return end(session)
+
+
+def gather(*tables, name="New Year"):
+    gatherings.gather(write=Write(), session_ids=[table.pk for table in tables], name=name)
+    return fresh(tables[0]).gathering
 
 
 def points(session):

@@ -27,7 +27,7 @@ SCREENS = {
     "running-tab": 16,
     "history": 10,
     "leaderboard": 10,
-    "player": 14,
+    "player": 15,
     "watch": 26,
 }
 

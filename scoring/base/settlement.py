@@ -30,6 +30,15 @@ def settle(balances: Mapping[P, int]) -> list[Transfer[P]]:
     return sorted(transfers, key=lambda transfer: -transfer.amount)
 
 
+def settle_through(host: P, balances: Mapping[P, int]) -> list[Transfer[P]]:
+    """Everyone who owes pays `host`, who pays everyone who is owed. Those who pay in come first."""
+    others = {player: amount for player, amount in balances.items() if amount and player != host}
+    return [
+        Transfer(host, player, amount) if amount > 0 else Transfer(player, host, -amount)
+        for player, amount in sorted(others.items(), key=lambda one: (one[1] > 0, -abs(one[1])))
+    ]
+
+
 def settle_points(balances: Mapping[P, Points]) -> list[Transfer[P]]:
     """Likewise for points, whose amounts may have decimals."""
     transfers = settle({player: hundredths(points) for player, points in balances.items()})

@@ -47,6 +47,7 @@ _SENTENCES = {
     Kind.MERGE: _("%(was)s merged into %(now)s"),
     Kind.RATE: _("Rate set to %(now)s riel for a dollar"),
     Kind.TIME_ZONE: _("Time zone set to %(now)s"),
+    Kind.NAME_GATHERING: _("Gathering named %(now)s"),
 }
 #: Changes that switch something: the detail that says which way, then the sentences for on and off.
 _SWITCHES = {
@@ -69,6 +70,13 @@ _SWITCHES = {
         _("%(was)s merged into %(now)s"),
         _("%(was)s parted from %(now)s"),
     ),
+    Kind.GATHER: ("on", _("Joined to a gathering"), _("Parted from its gathering")),
+    Kind.HOST: (
+        "player",
+        _("%(player)s collects and pays out"),
+        _("Players pay each other, with no host"),
+    ),
+    Kind.PRESENCE: ("has_left", _("%(player)s has left"), _("%(player)s is here")),
     Kind.ARCHIVE: ("on", _("%(player)s archived"), _("%(player)s no longer archived")),
     Kind.PAYMENT_QR: (
         "on",

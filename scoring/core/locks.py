@@ -1,7 +1,7 @@
 """Locks on whole tables. SQLite needs none, as it has one writer at a time.
 
 So that no two writers deadlock, each takes what it needs in this order: sessions with their tabs,
-by id; running tabs, by currency; the players.
+by id; gatherings' tabs, by id; running tabs, by currency; the players.
 """
 
 from django.db import connection

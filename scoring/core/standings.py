@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from scoring.base import points
@@ -95,17 +97,33 @@ def totals_of_each(sessions: Sequence[Session]) -> dict[int, SessionTotals]:
     standings = defaultdict(list)
     for standing in Standing.objects.filter(session__in=sessions).order_by("pk"):
         standings[standing.session_id].append(standing)
-    return {one.pk: _totals(one, players, standings[one.pk]) for one in sessions}
+    return {one.pk: _totals(one.roster, players, standings[one.pk]) for one in sessions}
+
+
+def totals_over(sessions: QuerySet[Session]) -> SessionTotals:
+    """As if they were one, for a gathering."""
+    rosters = sessions.order_by("pk").values_list("roster", flat=True)
+    roster = list(dict.fromkeys(chain.from_iterable(rosters)))
+    sums: dict[tuple[int, str], Standing] = {}
+    for one in Standing.objects.filter(session__in=sessions).order_by("pk"):
+        if (first := sums.setdefault((one.player_id, one.game), one)) is not one:
+            first.points = points.exact(first.points + one.points)
+            first.money += one.money
+            first.rounds += one.rounds
+            first.in_money |= one.in_money
+            matches = sum(each.statistics.get("matches", 0) for each in (first, one))
+            first.statistics["matches"] = matches
+    return _totals(roster, Player.objects.in_bulk(roster), list(sums.values()))
 
 
 def _totals(
-    session: Session, players: Mapping[int, Player], standings: list[Standing]
+    roster: Sequence[int], players: Mapping[int, Player], standings: list[Standing]
 ) -> SessionTotals:
     totals = {
         pk: PlayerTotal(
             players[pk], place, {one.game: one for one in standings if one.player_id == pk}
         )
-        for place, pk in enumerate(session.roster)
+        for place, pk in enumerate(roster)
     }
     games = {standing.game for standing in standings}
     in_points = len(games) <= 1 and not any(standing.in_money for standing in standings)

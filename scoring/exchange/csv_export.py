@@ -17,7 +17,7 @@ from scoring.core.progress import Progress, each_session, silent
 from scoring.games.interface import Sheet
 from scoring.games.registry import GAMES
 from scoring.games.rounds import stored_rounds
-from scoring.models import Balance, Incident, Ledger, Movement, Score, Session, Standing
+from scoring.models import Balance, Incident, Ledger, Movement, Score, Session, Standing, Tab
 
 Row = tuple[object, ...]
 
@@ -42,10 +42,14 @@ class Scope:
         sessions = [self.session] if self.session else each_session("Exporting", self.progress)
         return (session for session in sessions if not session.voided)
 
-    def about(self, session: Session | None) -> Row:
-        if session is None:
-            return (None, "Running tab", None)
+    def about(self, session: Session) -> Row:
         return (session.pk, session.name, self.time(session.started_at))
+
+    def about_tab(self, tab: Tab) -> Row:
+        if tab.is_gathering:
+            name = ": ".join(filter(None, ["Gathering", tab.gathering.name]))
+            return (None, name, self.time(tab.gathering.started_at))
+        return (None, "Running tab", None) if tab.is_running else self.about(tab.session)
 
 
 def _of_game(game_key: str, sheet: Sheet, scope: Scope) -> Iterator[Row]:
@@ -100,7 +104,7 @@ def _payments(scope: Scope) -> Iterator[Row]:
         entry = one.entry
         dollars = entry.dollar_cents and major_units(entry.dollar_cents, DOLLAR)
         yield (
-            *scope.about(getattr(entry.tab, "session", None)),
+            *scope.about_tab(entry.tab),
             *(entry.pk, scope.time(entry.created_at), entry.kind, one.payer.name, one.payee.name),
             *(entry.currency, _money(one.amount, entry.currency)),
             *(entry.method, dollars, entry.rate, entry.note),
@@ -122,9 +126,9 @@ def _balances(scope: Scope) -> Iterator[Row]:
     for one in rows.iterator(500):
         session, currency = getattr(one.tab, "session", None), one.tab.currency
         took_part = session and not session.voided and one.player_id in session.roster
-        if one.amount or took_part or one.tab.is_running:
+        if one.amount or took_part or not one.tab.is_session:
             yield (
-                *(*scope.about(session), one.player.name),
+                *(*scope.about_tab(one.tab), one.player.name),
                 *((one.points or 0) if took_part else None, currency),
                 _money(one.amount, currency),
                 _money(int(one.money or 0), currency) if took_part else None,

@@ -54,7 +54,8 @@ def _score(session: Session, tally: Tally) -> list[ScoredRound]:
     used |= {terms.record for terms in (session.opening_terms, session.next_terms) if terms}
     entries = session.tab.entries.filter(voided_at=None)
     if (
-        session.tab.is_running
+        not session.tab.is_session
+        or (session.currency and session.currency != session.settling_tab.currency)
         or any(_is_for_money(terms) != bool(session.currency) for terms in used)
         or entries.exclude(currency=session.currency).exists()
     ):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from django.db import transaction
+from django.db.models import Q
 
 from scoring.base.messages import Message, _
 from scoring.base.refusals import Refusal
@@ -22,7 +23,7 @@ from .replay import Replay, balance_differences, replay, session_differences
 
 @dataclass(frozen=True)
 class Finding:
-    """What is wrong with one session or one running tab."""
+    """What is wrong with one session, gathering or running tab."""
 
     tab_id: int
     session_id: int | None
@@ -70,7 +71,7 @@ def rebuild_all(progress: Progress = silent) -> Report:
         return differences
 
     report = _survey("Adding up", rebuild, progress)
-    for tab in _running_tabs():
+    for tab in _collecting_tabs():
         store_balances(tab, entry_balances(tab))
     return report
 
@@ -111,13 +112,17 @@ def _survey(
             continue
         if differences := list(compare(session, replayed)):
             report.findings.append(about(differences))
-    for tab in _running_tabs():
-        report.running_tabs += 1
+    for tab in _collecting_tabs():
+        report.running_tabs += tab.is_running
         if differences := list(balance_differences(tab, entry_balances(tab))):
             subject = _("Running tab in %(currency)s", currency=tab.currency)
+            if tab.is_gathering:
+                subject = _("Gathering %(number)s", number=tab.gathering.pk)
             report.findings.append(Finding(tab.pk, None, subject, differences))
     return report
 
 
-def _running_tabs() -> Iterable[Tab]:
-    return Tab.objects.filter(is_running=True).order_by("currency")
+def _collecting_tabs() -> Iterable[Tab]:
+    """The running tabs and the gatherings', which hold nothing but entries."""
+    tabs = Tab.objects.filter(Q(is_running=True) | Q(gathering__isnull=False))
+    return tabs.order_by("currency", "pk")

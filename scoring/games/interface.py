@@ -69,6 +69,10 @@ class RoundScore:
     wins: Sequence[tuple[int, int]] = ()
     #: Nothing more can happen in it.
     is_over: bool
+    #: While it is open: who can still win or lose by it, even if they give up their seat.
+    undecided_ids: Sequence[int] = ()
+    #: While it is open: who keeps a seat in it, but has got up.
+    done_ids: Sequence[int] = ()
     #: Why it would not be a whole round if it stopped now.
     lacking: Message | None = None
     #: By player id, then by the keys of the game's `statistics`.
@@ -92,6 +96,8 @@ class Game(ABC):
     kind: ClassVar[str] = ""
     max_seats: ClassVar[int]
     has_dealer: ClassVar[bool] = False
+    #: Whether someone can be let off the rest of a round, by an incident.
+    lets_off: ClassVar[bool] = False
     statistics: ClassVar[Sequence[Statistic]] = ()
     #: Its own kinds of fact. The ledger stores, sends, compares and undoes them as they are.
     shapes: ClassVar[Sequence[type[Shape]]] = ()
@@ -157,6 +163,10 @@ class Game(ABC):
     def while_in_play(self) -> str:
         """If its open round holds money that no result counts yet, the sentence that says so."""
         return ""
+
+    def while_undecided(self, player: str) -> Message:
+        """Why someone among the `undecided_ids` cannot settle for good yet."""
+        return _("%(player)s is still in this round, and can yet win or lose.", player=player)
 
     def cash(self, record: RoundRecord) -> list[Transfer[int]]:
         """What was handed over as part of the play. The ledger keeps a payment for each."""

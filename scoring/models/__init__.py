@@ -3,8 +3,19 @@
 from .changes import Change
 from .imports import ImportedPart, SheetImport
 from .ledger import Ledger
-from .money import Balance, CashStep, Entry, MoneyLink, Movement, PaymentQR, Plan, PlanLine, Tab
-from .play import Declaration, Incident, Round, Session
+from .money import (
+    Balance,
+    CashStep,
+    Entry,
+    MoneyLink,
+    Movement,
+    PaymentQR,
+    Plan,
+    PlanLine,
+    Presence,
+    Tab,
+)
+from .play import Declaration, Gathering, Incident, Round, Session
 from .players import Player
 from .terms import Terms
 from .totals import Score, Standing
@@ -15,6 +26,7 @@ __all__ = [
     "Change",
     "Declaration",
     "Entry",
+    "Gathering",
     "ImportedPart",
     "Incident",
     "Ledger",
@@ -24,6 +36,7 @@ __all__ = [
     "Plan",
     "PlanLine",
     "Player",
+    "Presence",
     "Round",
     "Score",
     "Session",

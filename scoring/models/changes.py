@@ -55,6 +55,10 @@ class Change(models.Model):
         RATE = "rate"
         TIME_ZONE = "time_zone"
         MERGE_GAMES = "merge_games"
+        GATHER = "gather"
+        NAME_GATHERING = "name_gathering"
+        HOST = "host"
+        PRESENCE = "presence"
 
     #: After these, the session's newest declaration is the last action.
     ABOUT_LAST_WIN = (Kind.WIN, Kind.SELF_DRAWN)

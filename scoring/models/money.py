@@ -4,8 +4,11 @@ A tab is a set of balances that sum to zero. A positive balance is owed to its p
 is made of movements from one player to another, so no entry can unbalance a tab.
 """
 
+from typing import TYPE_CHECKING
+
 from django.db import models
 from django.db.models import F, Q
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -13,13 +16,19 @@ from scoring.base import limits
 
 from .players import Player
 
+if TYPE_CHECKING:
+    from .play import Gathering, Session
+
 
 class Tab(models.Model):
-    """Each session has one, and each currency has one running tab."""
+    """Each session has one, each gathering has one, and each currency has one running tab."""
 
     #: Blank on the tab of a points-only session, which stays empty.
     currency = models.CharField(max_length=3, blank=True)
     is_running = models.BooleanField(default=False)
+    is_gathering = models.BooleanField(default=False)
+    #: Whoever collects from all who owe, and pays out to all who are owed.
+    host = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     #: Rises with every entry, void and correction. Wins raise only the session's version.
     version = models.PositiveBigIntegerField(default=0)
 
@@ -36,10 +45,41 @@ class Tab(models.Model):
     def __str__(self) -> str:
         return f"Running tab in {self.currency}" if self.is_running else f"Tab {self.pk}"
 
+    def get_absolute_url(self) -> str:
+        """Where it is settled."""
+        if self.is_running:
+            return reverse("running-tab", args=[self.currency])
+        if self.is_gathering:
+            return reverse("settle-gathering", args=[self.gathering.pk])
+        return reverse("session", args=[self.session.pk])
+
+    @property
+    def is_session(self) -> bool:
+        return not (self.is_running or self.is_gathering)
+
+    @property
+    def owner(self) -> "Session | Gathering":
+        """A running tab has none."""
+        return self.gathering if self.is_gathering else self.session
+
     def holds(self, path: str = "") -> Q:
-        """Matches its entries, and on a running tab those carried onto it. `path` leads to them."""
+        """Matches its entries, and those carried onto it. `path` leads to them."""
         own = Q(**{f"{path}tab": self})
-        return own | Q(**{f"{path}onto": self}) if self.is_running else own
+        return own if self.is_session else own | Q(**{f"{path}onto": self})
+
+
+class Presence(models.Model):
+    """That someone has come without playing, or has left. Anyone else on a roster is there."""
+
+    tab = models.ForeignKey(Tab, models.PROTECT, related_name="presences", db_index=False)
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    has_left = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="presence_is_unique", fields=["tab", "player"])]
+
+    def __str__(self) -> str:
+        return f"{self.player} has {'left' if self.has_left else 'come'}"
 
 
 class Balance(models.Model):
@@ -107,15 +147,17 @@ class Entry(models.Model):
         CARRY = "carry", _("Carry-over")
 
     class Purpose(models.TextChoices):
-        """What an adjustment was for. The last two are of a carry-over and of a payment."""
+        """What an adjustment was for. The last three are of carry-overs and of a payment."""
 
         FORGIVE = "forgive", _("Forgive a debt")
         SHARE = "share", _("Share a loss")
         FINE = "fine", _("Fine")
         OPENING = "opening", _("Opening balances")
         COST = "cost", _("Shared cost")
+        REFUND = "refund", _("Refund")
         ROUNDING = "rounding", _("Rounded for cash")
         DIFFERENCE = "difference", _("Change to a carried session")
+        GATHERED = "gathered", _("Passed to the gathering")
         CHIPS = "chips", _("Cash for chips")
 
     class Method(models.TextChoices):
@@ -125,11 +167,11 @@ class Entry(models.Model):
     tab = models.ForeignKey(Tab, models.PROTECT, related_name="entries")
     kind = models.CharField(max_length=16, choices=Kind)
     purpose = models.CharField(max_length=16, choices=Purpose, blank=True, default="")
-    #: Of a shared cost: all that was spent. The movements leave out the payer's own share.
+    #: Of a shared cost or a refund: all of it. The movements leave out one player's own share.
     total = models.BigIntegerField(null=True)
     #: The tab's at the time: that can change once all its entries are voided.
     currency = models.CharField(max_length=3)
-    #: The running tab that takes over a carry-over's debts.
+    #: The running tab, or the gathering's, that takes over a carry-over's debts.
     onto = models.ForeignKey(Tab, models.PROTECT, null=True, related_name="carried_in")
     line = models.ForeignKey(PlanLine, models.PROTECT, null=True, related_name="payments")
     method = models.CharField(max_length=8, choices=Method, blank=True)
@@ -161,7 +203,7 @@ class Entry(models.Model):
 class Movement(models.Model):
     """The payer is counted as having paid the payee: their balance rises, the payee's falls.
 
-    On the running tab that a carry-over goes `onto`, the effect is the opposite.
+    On the tab that a carry-over goes `onto`, the effect is the opposite.
     """
 
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="movements")
@@ -212,7 +254,7 @@ class CashStep(models.Model):
 
 
 class MoneyLink(models.Model):
-    """Lets whoever has its token read one running tab, or one player's debts."""
+    """Lets whoever has its token read one running tab, one gathering, or one player's debts."""
 
     token = models.CharField(max_length=43, unique=True)
     tab = models.OneToOneField(Tab, models.PROTECT, null=True, related_name="+")

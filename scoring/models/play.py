@@ -2,6 +2,7 @@ import uuid
 
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 from django.utils import timezone
 
 from scoring.base import limits
@@ -16,6 +17,35 @@ def new_session_uid() -> str:
     return str(uuid.uuid4())
 
 
+class Gathering(models.Model):
+    """Several sessions that settle as one, on its tab."""
+
+    #: Its `id` in its sessions' files.
+    uid = models.CharField(max_length=64, unique=True, default=new_session_uid)
+    name = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    #: That of its first table.
+    started_at = models.DateTimeField(default=timezone.now)
+    tab = models.OneToOneField(Tab, models.PROTECT, related_name="gathering")
+
+    def __str__(self) -> str:
+        return self.name or f"Gathering {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("gathering", args=[self.pk])
+
+    @property
+    def currency(self) -> str:
+        return self.tab.currency
+
+    @property
+    def open_tables(self) -> "models.QuerySet[Session]":
+        return self.tables.filter(ended_at=None, voided=False)
+
+    @property
+    def is_open(self) -> bool:
+        return self.open_tables.exists()
+
+
 class Session(models.Model):
     """One sitting. Until it has ended, its last round is the open one."""
 
@@ -28,6 +58,7 @@ class Session(models.Model):
     #: Those of its first round, kept here for a session that has none.
     opening_terms = models.ForeignKey(Terms, models.PROTECT, related_name="+", db_index=False)
     tab = models.OneToOneField(Tab, models.PROTECT, related_name="session")
+    gathering = models.ForeignKey(Gathering, models.PROTECT, null=True, related_name="tables")
     #: Ids of everyone who came, seated or not, in order of arrival. Each has a `Balance`.
     roster = models.JSONField(default=list)
     #: Seats, dealer and terms chosen in the middle of a round, waiting for the next.
@@ -71,6 +102,11 @@ class Session(models.Model):
     @property
     def is_open(self) -> bool:
         return self.ended_at is None and not self.voided
+
+    @property
+    def settling_tab(self) -> Tab:
+        """Its gathering's, or else its own."""
+        return self.gathering.tab if self.gathering else self.tab
 
     @property
     def open_round_number(self) -> int | None:

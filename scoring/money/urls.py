@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from .views import (
     adjustments,
@@ -13,10 +13,19 @@ from .views import (
     statements,
 )
 
+gathering_patterns = [
+    path("settle/", settle.settle_gathering, name="settle-gathering"),
+    path("share/", share.share_gathering, name="share-gathering"),
+    path("cost/", adjustments.share_gathering_cost, name="gathering-cost"),
+    path("link/", links.show_link, name="gathering-link"),
+    path("link/revoke/", links.revoke_link, name="revoke-gathering-link"),
+]
+
 urlpatterns = [
     path("sessions/<id:session_id>/settle/", settle.settle, name="settle"),
     path("sessions/<id:session_id>/share/", share.share_session, name="share-session"),
     path("sessions/<id:session_id>/cost/", adjustments.share_cost, name="shared-cost"),
+    path("gatherings/<id:gathering_id>/", include(gathering_patterns)),
     path("balances/", overview.balances, name="balances"),
     path("balances/carry/", entries.carry_every_session, name="carry-all"),
     path("running/", overview.choose_running_tab, name="choose-running-tab"),
@@ -32,6 +41,7 @@ urlpatterns = [
     path("tabs/<id:tab_id>/opening/", adjustments.open_balances, name="opening-balances"),
     path("tabs/<id:tab_id>/round/", adjustments.round_for_cash, name="round-for-cash"),
     path("tabs/<id:tab_id>/step/", settings.set_cash_step, name="cash-step"),
+    path("tabs/<id:tab_id>/host/", settings.set_host, name="host"),
     path("tabs/<id:tab_id>/carry/", entries.carry, name="carry"),
     path("tabs/<id:tab_id>/players/<id:player_id>/", statements.on_tab, name="tab-statement"),
     path("entries/<id:entry_id>/void/", entries.void_entry, name="void-entry"),

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from .views import corrections, history, setup, start_page, sync, taps, watch
+from .views import corrections, gatherings, history, moving, setup, start_page, sync, taps, watch
 
 session_patterns = [
     path("table/", start_page.table, name="table"),
@@ -12,6 +12,11 @@ session_patterns = [
     path("seats/", taps.seats, name="seats"),
     path("end/", taps.end, name="end"),
     path("play-on/", taps.play_on, name="play-on"),
+    path("add-table/", start_page.add_table, name="add-table"),
+    path("join/", gatherings.join, name="join-nights"),
+    path("part/", gatherings.part, name="part-night"),
+    path("players/<id:player_id>/seat/", moving.move, name="move-player"),
+    path("players/<id:player_id>/let-off/", moving.let_off, name="let-off"),
     path("again/", setup.start_again, name="start-again"),
     path("watch-link/", watch.share_link, name="share-watch"),
     path("watch-link/revoke/", watch.revoke_link, name="revoke-watch"),
@@ -26,6 +31,10 @@ session_patterns = [
 
 urlpatterns = [
     path("sessions/<id:session_id>/", include(session_patterns)),
+    path("gatherings/<id:gathering_id>/", gatherings.gathering_page, name="gathering"),
+    path("gatherings/<id:gathering_id>/name/", gatherings.rename, name="name-gathering"),
+    path("gatherings/<id:gathering_id>/players/<id:player_id>/", moving.person, name="person"),
+    path("tabs/<id:tab_id>/players/<id:player_id>/leave/", moving.leave, name="leave"),
     path("watch/<slug:token>", watch.watch, name="watch"),
     path("watch/<slug:token>/news", watch.news, name="watch-news"),
     path("watch/<slug:token>/qr/<id:qr_id>", watch.payee_qr, name="watch-qr"),

@@ -8,10 +8,11 @@ from scoring.core.locks import lock_every_tab
 from scoring.core.players import lock_player
 from scoring.core.rounds import read_rounds
 from scoring.core.writes import Write, idempotent, log_change
-from scoring.models import Change, Movement, Plan, PlanLine, Player, Session, Tab
+from scoring.models import Change, Entry, Movement, Plan, PlanLine, Player, Presence, Session, Tab
 from scoring.models.records import SessionPart
 from scoring.money.selectors.tabs import entry_balances
 from scoring.money.services.balances import session_balances, store_balances
+from scoring.money.services.gathered import carry_to_gathering
 from scoring.money.services.qrs import erase
 from scoring.play.services.storage import rescore
 
@@ -30,8 +31,11 @@ def merge(*, write: Write, spare_id: int, kept_id: int) -> Change:
     _hand_over_money(spare, kept)
     for session in Session.objects.filter(tab__balances__player=spare).select_related("tab"):
         _hand_over_play(session, spare, kept)
-    for tab in Tab.objects.filter(is_running=True):
-        store_balances(tab, entry_balances(tab))
+    for tab in Tab.objects.filter(session=None, balances__player=spare):
+        store_balances(tab, {kept.pk: 0} | entry_balances(tab))
+    Tab.objects.filter(host=spare).update(host=kept)
+    Presence.objects.filter(player=spare, tab__presences__player=kept).delete()
+    Presence.objects.filter(player=spare).update(player=kept)
     spare.balances.all().delete()
 
     has_qr = kept.payment_qrs.values("currency")
@@ -46,6 +50,8 @@ def merge(*, write: Write, spare_id: int, kept_id: int) -> Change:
 
 def _hand_over_money(spare: Player, kept: Player) -> None:
     between = Q(payer__in=(spare, kept), payee__in=(spare, kept))
+    # What a table passes to its gathering is worked out, and no entry that anyone made.
+    Movement.objects.filter(between, entry__purpose=Entry.Purpose.GATHERED).delete()
     if Movement.objects.filter(between, entry__voided_at=None).exists():
         raise Refusal(
             _(
@@ -54,11 +60,14 @@ def _hand_over_money(spare: Player, kept: Player) -> None:
                 other=kept,
             )
         )
+    plans = [
+        Plan.objects.filter(Q(lines__payer=one) | Q(lines__payee=one)) for one in (spare, kept)
+    ]
+    Plan.objects.filter(pk__in=plans[0]).filter(pk__in=plans[1]).update(retired=True)
     # Nobody can pay themselves, so what was between the two stays under both names.
     for model in (Movement, PlanLine):
         model.objects.exclude(between).filter(payer=spare).update(payer=kept)
         model.objects.exclude(between).filter(payee=spare).update(payee=kept)
-    Plan.objects.filter(lines__in=PlanLine.objects.filter(between)).update(retired=True)
 
 
 def _hand_over_play(session: Session, spare: Player, kept: Player) -> None:
@@ -78,6 +87,11 @@ def _hand_over_play(session: Session, spare: Player, kept: Player) -> None:
     for name, value in merged.settings.items():
         setattr(session, name, value)
     tally = rescore(session, merged.rounds)
-    store_balances(session.tab, session_balances(session, tally))
+    owed = {kept.pk: 0} | session_balances(session, tally)
+    if session.gathering_id:
+        # An odd unit of money goes by the order of arrival, which the merge may have changed.
+        carry_to_gathering(session, owed)
+        owed = dict.fromkeys(owed, 0)
+    store_balances(session.tab, owed)
     session.version += 1
     session.save()

@@ -1,6 +1,6 @@
 """One player's record, in one of their games."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import accumulate
@@ -18,6 +18,7 @@ from scoring.models import Ledger, Player, Session, Standing
 from scoring.models.records import TermsRecord
 
 from .measures import Measure, measures_for
+from .nights import first_tables
 from .totals import Totals, counted_standings, groups_of, most_played_first
 
 
@@ -68,7 +69,7 @@ def career_of(player: Player, *, game: str = "", ledger: Ledger) -> Career | Non
     of_game = theirs.filter(game__in=known.stored_as(game))
     in_game = [group for group in groups if group.game == game]
     totals, measure = Totals.of(in_game), measures_for(in_game, ledger.riel_per_dollar)[0]
-    shared = _sessions_shared(player)
+    shared = _sessions_shared(player, first_tables(ledger.zone))
     return Career(
         known.names(games),
         game,
@@ -103,11 +104,16 @@ def _over_time(standings: QuerySet[Standing], measure: Measure) -> list[tuple[da
     return [(starts[pk], total) for pk, total in sampled.items()]
 
 
-def _sessions_shared(player: Player) -> dict[int, int]:
+def _sessions_shared(player: Player, firsts: dict[int, int]) -> dict[int, int]:
     """By the id of everyone who played in a session of theirs, themselves included."""
     sessions = counted_standings().filter(player=player).values("session")
-    present = Standing.objects.filter(session__in=sessions).values_list("player")
-    return dict(present.annotate(Count("session", distinct=True)))
+    present = Standing.objects.filter(session__in=sessions)
+    shared = dict(present.values_list("player").annotate(Count("session", distinct=True)))
+    gathered = present.filter(session__gathering__isnull=False) if firsts else present.none()
+    tables = set(gathered.values_list("player", "session"))
+    nights = {(player_id, firsts.get(session_id, session_id)) for player_id, session_id in tables}
+    extra = Counter(one for one, _table in tables) - Counter(one for one, _night in nights)
+    return {player_id: count - extra[player_id] for player_id, count in shared.items()}
 
 
 def _rivalries(shared: dict[int, int], standings: QuerySet[Standing]) -> list[Rivalry]:

@@ -22,6 +22,7 @@ from scoring.models.players import COLOURS
 from scoring.models.records import TermsRecord
 
 from .measures import MATCHES, Measure, measures_for
+from .nights import first_tables
 from .totals import Group, Totals, counted_standings, groups_of, most_played_first
 
 _PODIUM = 3
@@ -110,7 +111,7 @@ def season_of(period: Period, *, game: str, by: str, ledger: Ledger) -> Season |
     measure = next((one for one in measures if one.key == by), measures[0])
     groups = list(filter(measure.covers, groups))
 
-    nights = _Nights(standings, measure)
+    nights = _Nights(standings, measure, first_tables(ledger.zone))
     places = _ranked(groups, measure, nights.attended)
     players = {place.player.pk: place.player for place in places}
     regulars = _regulars(places)
@@ -134,14 +135,16 @@ def season_of(period: Period, *, game: str, by: str, ledger: Ledger) -> Season |
 
 
 class _Nights:
-    """Each session's results by a measure, oldest first."""
+    """Each night's results by a measure, oldest first."""
 
-    def __init__(self, standings: QuerySet[Standing], measure: Measure) -> None:
+    def __init__(
+        self, standings: QuerySet[Standing], measure: Measure, firsts: Mapping[int, int]
+    ) -> None:
         self.measure = measure
         #: By session id, then by player id. A player's games of one night are added up.
         self.results: dict[int, dict[int, Points]] = defaultdict(dict)
         for session_id, player_id, figure in measure.results_in(standings):
-            night = self.results[session_id]
+            night = self.results[firsts.get(session_id, session_id)]
             night[player_id] = exact(night.get(player_id, 0) + figure)
         self.attended = Counter(chain.from_iterable(self.results.values()))
 

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from django.db.models import BooleanField, ExpressionWrapper
+
 from scoring.models import Player
 from scoring.money.selectors.balances import usual_first
-from scoring.money.selectors.tabs import unsettled
+from scoring.money.selectors.tabs import hosted_and_unpaid, in_play, unsettled
 
 
 @dataclass
@@ -23,15 +25,11 @@ class Unpaid:
 def unpaid_of(player: Player) -> dict[str, Unpaid]:
     """By currency."""
     unpaid: dict[str, Unpaid] = defaultdict(Unpaid)
+    is_in_play = ExpressionWrapper(in_play("tab"), BooleanField())
     rows = unsettled().filter(player=player)
-    for currency, amount, is_running, ended_at, voided in rows.values_list(
-        "tab__currency",
-        "amount",
-        "tab__is_running",
-        "tab__session__ended_at",
-        "tab__session__voided",
-    ):
+    for currency, amount, is_open in rows.values_list("tab__currency", "amount", is_in_play):
         unpaid[currency].balance += amount
-        if not (is_running or ended_at or voided):
-            unpaid[currency].in_play += amount
+        unpaid[currency].in_play += amount * is_open
+    for currency in hosted_and_unpaid().filter(host=player).values_list("currency", flat=True):
+        unpaid.setdefault(currency, Unpaid())
     return {currency: unpaid[currency] for currency in sorted(unpaid, key=usual_first)}

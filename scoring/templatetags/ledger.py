@@ -11,6 +11,7 @@ from scoring.games import terms
 from scoring.games.interface import Game
 from scoring.games.registry import game_of
 from scoring.models.players import COLOURS, Player
+from scoring.money.selectors.qrs import is_one_off
 
 register = template.Library()
 
@@ -21,6 +22,7 @@ register.filter(numbers.in_points)
 register.filter(numbers.matches)
 register.filter(numbers.rounds)
 register.filter(numbers.nights)
+register.filter(numbers.tables)
 register.filter(numbers.money)
 register.filter(numbers.one_decimal)
 register.filter(numbers.dollars_and_riel)
@@ -35,8 +37,10 @@ register.filter(dates.day_and_clock)
 register.filter(names.listed)
 register.filter(names.shorten)
 register.filter(qr.qr_svg)
+register.filter(is_one_off)
 register.filter(change_log.describe)
 register.filter(entry_words.entry_title)
+register.filter(entry_words.tab_title)
 register.filter(entry_words.describe_entry)
 register.filter(entry_words.describe_movement)
 register.filter(change_log.undo_label)

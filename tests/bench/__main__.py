@@ -26,6 +26,7 @@ CASES = {
     "page": lambda run: page.cold_table(run.large),
     "taps": lambda run: page.tap_to_frame(run.small, run.folder),
     "queue": lambda run: timings.long_queue(run.small),
+    "gathering": lambda run: timings.win_in_a_gathering(run.small),
     "load": lambda run: load.crowd(run.large, 20, level="must"),
     "overload": lambda run: load.crowd(run.large, 50, level="aim"),
     "corrections": lambda run: timings.second_thoughts(run.large),

@@ -118,6 +118,19 @@ def open_tables(count, round=25):
     return addresses
 
 
+@transaction.atomic
+def open_gathering(count):
+    """Tables of four different players each, all in round 5."""
+    chance = Random(2)
+    tables = [
+        factories.start([f"Guest {number} {seat}" for seat in "ABCD"]) for number in range(count)
+    ]
+    factories.gather(*tables)
+    for table in tables:
+        _play(chance, factories.fresh(table), 4)
+    return reverse("table", args=[tables[0].pk])
+
+
 def open_tables_in_circles(count):
     """One in each of the oldest circles."""
     addresses = []

@@ -66,6 +66,20 @@ def screens_and_wins(small, large):
     yield ratio("A poll with nothing new ÷ baseline", usual["poll"], bare, 1, 0.5)
 
 
+def win_in_a_gathering(site):
+    chance, times = Random(5), defaultdict(list)
+    gathered = Table(site.browser.another(), ask(site.home, "open_gathering", 10))
+    tables = {"gathered": gathered, "alone": _table_in_round(site, 5)}
+    for _turn in range(WARM_UP + TURNS):
+        for name, table in tables.items():
+            times[name].extend(table.win(chance) for _ in range(3))
+            for _win in range(3):
+                table.undo()
+    usual = {name: median(seconds[3 * WARM_UP :]) for name, seconds in times.items()}
+    case = "A win in a gathering of 10 tables ÷ at a lone table"
+    yield ratio(case, usual["gathered"], usual["alone"], 1.5)
+
+
 def second_thoughts(site):
     """A correction, late in very long sessions."""
     chance, times = Random(4), defaultdict(list)

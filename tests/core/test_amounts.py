@@ -156,3 +156,26 @@ def test_a_gain_however_it_is_written(typed):
 def test_two_signs_or_a_sum_or_money_are_no_points(typed):
     with pytest.raises(Refusal):
         read_signed(typed, POINTS)
+
+
+@pytest.mark.parametrize(
+    ("text", "cents"),
+    [("12+5", 1700), ("20 + 20", 4000), ("30-4.50", 2550), ("$1,200 + $.5 − 0.25", 120025)],
+)
+def test_an_amount_can_be_typed_as_a_sum(text, cents):
+    assert read_amount(text, "USD") == cents
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("5-12", "cannot be negative"),
+        ("5-5", "more than zero"),
+        ("12+", "not a number"),
+        ("5 + 2000 riel", "is in USD"),
+        ("2026-03-14", "cannot be negative"),
+    ],
+)
+def test_a_sum_that_is_no_amount_is_refused(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        read_amount(text, "USD")

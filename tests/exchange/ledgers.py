@@ -21,7 +21,7 @@ from scoring.exchange.sessions.importing import import_sessions
 from scoring.exchange.sources import Source
 from scoring.games.make_ten.facts import win_record
 from scoring.models import Entry, Player, Session
-from scoring.money.services import adjustments, entries, payments, qrs
+from scoring.money.services import adjustments, entries, payments, presence, qrs
 from scoring.play.services import corrections, seating, sessions, steps, undo
 from scoring.rules import HouseRules, Opening, Win, read_cards
 from tests import factories
@@ -84,6 +84,9 @@ def live_through(seed, *, carries=True):
                 factories.end(session)
                 if carries:
                     adjustments.carry(write=Write(), tab_id=session.tab_id)
+    if carries:
+        tab = factories.gather(factories.night(NAMES[:4]), factories.night(NAMES[2:])).tab
+        presence.set_host(write=Write(), tab_id=tab.pk, name="Auntie")
     sessions.set_watch_link(write=Write(), session_id=session.pk, on=True)
     picture = bytes(range(256))
     qrs.set_payment_qr(write=Write(), player_id=session.roster[0], currency="KHR", png=picture)

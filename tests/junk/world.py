@@ -27,6 +27,7 @@ from tests.factories import (
     correct_session,
     end,
     fresh,
+    gather,
     night,
     pad_terms,
     player,
@@ -74,7 +75,17 @@ class World:
         correct_session(voided, voided=True)
         payments.current_plan(carried.tab)
         adjustments.carry(write=Write(), tab_id=carried.tab_id)
-        others = [voided, carried, start(), end(start()), win(start(currency=""), "Mei", 3)]
+        gathered = win(start(), "Mei", 3)
+        self.gathering = gather(gathered, start(["Jun", "Kept", "Lina"]))
+        payments.current_plan(self.gathering.tab)
+        others = [
+            gathered,
+            voided,
+            carried,
+            start(),
+            end(start()),
+            win(start(currency=""), "Mei", 3),
+        ]
         self.sessions = [playing, night(), *others]
         for session in self.sessions:
             sessions.set_watch_link(write=Write(), session_id=session.pk, on=True)
@@ -84,6 +95,7 @@ class World:
         # With the sessions' own tokens, so that one path value serves every kind of link.
         MoneyLink.objects.create(token=self.sessions[0].watch_token, player=player("Mei"))
         MoneyLink.objects.create(token=self.sessions[1].watch_token, tab=entries.running_tab("USD"))
+        MoneyLink.objects.create(token=self.sessions[2].watch_token, tab=self.gathering.tab)
         self.upload = uploads.keep([("nights.csv", b"Date,Dara,Al\n1/2/2025,5,-5\n,1,0")])
         tables, _problems = open_tables([("old.csv", b"Date,Dara,Mei\n2024-01-05,5,-5")])
         import_plan(write=Write(), plan=plan_import(tables, Options(currency="KHR")))
@@ -99,6 +111,7 @@ class World:
         running = entries.running_tab("USD")
         return [
             *(Scene(self, session, session.tab, ordinary) for session in self.sessions),
+            Scene(self, self.sessions[2], self.gathering.tab, player("Kept")),
             Scene(self, self.sessions[0], running, ordinary),
             *(Scene(self, self.sessions[0], running, who) for who in self.players[1:]),
         ]
@@ -116,8 +129,10 @@ class Scene:
         self.session, self.tab, self.who = session, tab, who
         plan = tab.plans.last() or world.sessions[0].tab.plans.last()
         self.line = plan.lines.last()
+        self.other_night = world.sessions[1]
         self.path_values = {
             "session_id": session.pk,
+            "gathering_id": world.gathering.pk,
             "number": 1,
             "token": session.watch_token,
             "tab_id": tab.pk,
@@ -150,6 +165,10 @@ class Scene:
             "declare": seen | {"player": ids["Dara"], "red": 4},
             "self-drawn": seen | {"self_drawn": "on"},
             "seats": seen | seats,
+            "join-nights": {"nights": [self.other_night.pk], "name": "New Year"},
+            "name-gathering": {"name": "New Year"},
+            "move-player": {"chair": ids["Dara"]},
+            "let-off": seen,
             "set-up": seen | seats | terms,
             "start-again": {"version": Session.objects.latest("pk").pk},
             "correct-round": seen | round,
@@ -166,13 +185,16 @@ class Scene:
         handover = {"amount": "10", "dollars": "0.01", "rate": 4000, "method": "cash"}
         owing = {f"owes-{dara}": "100", f"owed-{who}": "100", "note": "Paper"}
         fine = {"purpose": "share", "player": who, "others": [dara], "amount": "9", "note": "Why"}
+        cost = {"payer": dara, "amount": "900", "note": "Tea", "sharing": "everyone"}
         return {
             "mark-paid": due,
             "pay-part": due | handover,
             "pay-other": seen | handover | {"payer": dara, "payee": who, "meant": 50},
             "adjust": seen | fine,
             "opening-balances": seen | owing,
-            "shared-cost": {"payer": dara, "amount": "900", "note": "Tea", "sharing": "everyone"},
+            "shared-cost": cost,
+            "gathering-cost": cost,
+            "host": {"host": dara},
             "round-for-cash": {"version": checksum(rounding(balances_of(self.tab), 100))},
             "cash-step": {"step": "500"},
             "carry": seen,

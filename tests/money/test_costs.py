@@ -185,3 +185,34 @@ def test_an_unlikely_rate_is_questioned_and_then_taken(client, rate):
     assert Ledger.load().riel_per_dollar == 4000
     send(client, "rate", version=4000, rate=rate, meant=rate)
     assert Ledger.load().riel_per_dollar == rate
+
+
+def test_shares_can_be_uneven_and_must_add_up(client):
+    session = start(currency="USD", stake=10)
+    shares = {f"share-{player(name).pk}": text for name, text in [("Dara", "12"), ("Mei", "2+3")]}
+    refused = share_cost(client, session, "Dara", "$20", sharing="amounts", **shares)
+    assert "The shares come to $17.00, which is $3.00 away from $20.00." in said(refused)
+    shares[f"share-{player('Vuthy').pk}"] = "3"
+    share_cost(client, session, "Dara", "12.50 + 7.50", sharing="amounts", **shares)
+    assert balances(session.tab) == {"Dara": 800, "Mei": -500, "Vuthy": -300}
+
+
+def test_someone_who_did_not_play_can_pay_and_share_and_what_was_typed_stays(client):
+    session = night()
+    before = balances(session.tab)
+    assert "Tap Add" in said(share_cost(client, session, "Mei", "5000", guest="Auntie"))
+    form = said(share_cost(client, session, "Mei", "5000", guest="Auntie", query="?guest"))
+    assert 'value="5000"' in form
+    assert f'<option value="{player("Auntie").pk}">' in form
+    share_cost(client, session, "Auntie", "5000")
+    assert balances(session.tab) == {name: before[name] - 1000 for name in FOUR} | {"Auntie": 4000}
+
+
+def test_a_refund_gives_money_back(client):
+    session = start()
+    share_cost(client, session, "Mei", "8000")
+    share_cost(client, session, "Mei", "2000", is_refund="on", note="Bottles")
+    assert balances(session.tab) == dict.fromkeys(FOUR, -1500) | {"Mei": 4500}
+    html = page(client, "session", session.pk, tab="payments")
+    assert "Refund · Bottles" in html
+    assert "Mei got 2,000 ៛ back" in html

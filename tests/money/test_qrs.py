@@ -135,7 +135,7 @@ def test_adding_a_qr_from_a_transfer_leads_back_to_settling_up(client):
     assert address in page(client, "settle", session.pk)
     picture = SimpleUploadedFile("qr.jpg", photo_of_a_qr())
     response = client.post(address, {"currency": "KHR", "picture": picture})
-    assert response.url == reverse("settle", args=[session.pk])
+    assert response.url == reverse("session", args=[session.pk])
 
 
 def test_a_replaced_or_removed_picture_is_gone_from_the_ledger(client):
@@ -147,3 +147,36 @@ def test_a_replaced_or_removed_picture_is_gone_from_the_ledger(client):
     assert outcome(send(client, "remove-qr", qr.pk)) == "saved"
     assert not PaymentQR.objects.exists()
     assert outcome(send(client, "remove-qr", qr.pk)) == "refused"
+
+
+ONE_OFF = [
+    KHQR.replace("010211", "010212"),
+    KHQR.replace("5802KH", "540450005802KH"),
+    KHQR.replace("63041234", "99170113179900000000063041234"),
+]
+
+
+@pytest.mark.parametrize("content", ONE_OFF)
+def test_a_code_for_one_payment_is_refused_with_the_way_to_a_plain_one(client, content):
+    night()
+    reply = upload_qr(client, "Sophea", screenshot(content))
+    assert "open your own QR with no amount entered" in reply.text
+    assert not PaymentQR.objects.exists()
+
+
+def test_a_stored_code_for_one_payment_is_marked_and_shown_to_no_payer(client):
+    session, sophea = night(), player("Sophea")
+    sophea.payment_qrs.create(currency="KHR", png=screenshot(ONE_OFF[1]))
+    html = page(client, "settle", session.pk)
+    assert "Sophea’s stored QR has a fixed amount or expires" in html
+    assert "payment-qr" not in html
+    assert "data:image" not in page(client, "share-session", session.pk)
+    assert "payers are not shown it" in page(client, "player", sophea.pk)
+    [stamp] = client.get(reverse("sync"), {"uids": 1}).json()["qrs"]
+    assert client.get(reverse("sync"), {"qr": stamp}).json()["qr"]["image"] == ""
+
+
+def test_a_sixteen_bit_grey_picture_is_read():
+    grey = Image.open(io.BytesIO(screenshot(KHQR))).convert("L").convert("I")
+    grey.point(lambda value: value * 200 + 5000).convert("I;16").save(file := io.BytesIO(), "PNG")
+    assert read_qr(file).account.name == "SOPHEA"

@@ -110,7 +110,7 @@ def test_balances_say_that_a_debtor_is_archived(client):
 
 
 def test_leaving_with_a_transfer_unpaid_says_so(client):
-    session = win(start(), "Mei", 3)
+    session = win(start(play="single"), "Mei", 3)
     assert "Dara has 1 transfer unpaid" in page(
         client, "settle", session.pk, leaving=player("Dara").pk
     )

@@ -41,6 +41,10 @@ def rounds(count: int) -> str:
     return ngettext("%(count)s round", "%(count)s rounds", count) % {"count": count}
 
 
+def tables(count: int) -> str:
+    return ngettext("%(count)s table", "%(count)s tables", count) % {"count": count}
+
+
 def nights(count: int) -> str:
     return ngettext("%(count)s night", "%(count)s nights", count) % {"count": count}
 

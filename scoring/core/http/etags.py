@@ -3,19 +3,27 @@
 from django.db import connection
 
 # A rename, a new QR or a new rate belongs to no session, but shows on every session's screens.
+# So does what happens at the other tables of its gathering.
 _SESSION_ETAG = """
     SELECT session.version, tab.version,
-        (SELECT MAX(id) FROM scoring_change WHERE session_id IS NULL AND tab_id IS NULL){more}
+        (SELECT MAX(id) FROM scoring_change WHERE session_id IS NULL AND tab_id IS NULL),
+        (SELECT SUM(version) FROM scoring_session
+            WHERE gathering_id = session.gathering_id AND id != session.id),
+        (SELECT version FROM scoring_tab
+            WHERE id = (SELECT tab_id FROM scoring_gathering WHERE id = session.gathering_id)){more}
     FROM scoring_session session JOIN scoring_tab tab ON tab.id = session.tab_id
     WHERE session.{column} = %s
 """
 # What is said of its debts also depends on its running tab, and on who has debts elsewhere.
 _DEBTS_ELSEWHERE = """,
     (SELECT version FROM scoring_tab WHERE is_running AND currency = tab.currency),
-    (SELECT COUNT(*) FROM scoring_balance here WHERE here.tab_id = tab.id AND EXISTS (
+    (SELECT COUNT(*) FROM scoring_balance here WHERE here.tab_id = tab.id AND (EXISTS (
         SELECT 1 FROM scoring_balance
         WHERE player_id = here.player_id AND tab_id != tab.id AND NOT (amount = 0)
-    ))
+    ) OR EXISTS (
+        SELECT 1 FROM scoring_tab hosted JOIN scoring_balance ON tab_id = hosted.id
+        WHERE hosted.host_id = here.player_id AND hosted.id != tab.id AND NOT (amount = 0)
+    )))
 """
 
 

@@ -5,15 +5,20 @@ from typing import Any
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from scoring.models import PlanLine, Player, Session, Tab
+from scoring.models import Gathering, PlanLine, Player, Session, Tab
 
 
 def session_or_404(**lookup: Any) -> Session:
     return get_object_or_404(Session.objects.select_related("tab"), **lookup)
 
 
+def gathering_or_404(gathering_id: int) -> Gathering:
+    return get_object_or_404(Gathering.objects.select_related("tab"), pk=gathering_id)
+
+
 def tab_or_404(tab_id: int) -> Tab:
-    return get_object_or_404(Tab.objects.select_related("session").exclude(currency=""), pk=tab_id)
+    tabs = Tab.objects.select_related("session", "gathering").exclude(currency="")
+    return get_object_or_404(tabs, pk=tab_id)
 
 
 def line_or_404(line_id: int) -> PlanLine:

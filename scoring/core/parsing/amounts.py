@@ -28,6 +28,8 @@ _MARKED_NUMBER = re.compile(r"([^\d.,]*)([\d.,' ]*)([^\d.,]*)")
 _ABBREVIATION_DOT = re.compile(r"(?<=(?<![A-Za-z])[A-Za-z]{2})\.")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,' ])\d{3}(\1\d{3})*")
 _MINUS = re.compile("[-−–—]")
+_OPERATOR = re.compile("([-+−–—])")
+_DATE = re.compile(r"\d\d?-\d\d?-\d{4}|\d{4}-\d\d?-\d\d?")
 # A minus before the digits or after them, or the brackets of accounting.
 _LOSS = re.compile(r"([^\d+]*)[-−–—]([^+]*)|(\D*)\((.*)\)(\D*)|([^+]*\d ?)[-−–—]")
 
@@ -109,9 +111,29 @@ def _read_unsigned(text: str, currency: str, limit: int) -> Decimal:
     written = plain(text).removeprefix("+")
     if not written:
         raise Refusal(_("Enter an amount."))
+    if _is_sum(written):
+        return _read_sum(written, currency)
     if _MINUS.search(written):
         raise Refusal(_("An amount cannot be negative."))
     return _read_marked(written, currency, shown=written)
+
+
+def _is_sum(text: str) -> bool:
+    terms = _OPERATOR.split(text)[::2]
+    has_figures = all(re.search(r"\d", term) for term in terms)
+    return len(terms) > 1 and has_figures and not _DATE.fullmatch(text)
+
+
+def _read_sum(text: str, currency: str) -> Decimal:
+    """Such as "12+5" or "30 - 4.50"."""
+    parts = ["+", *_OPERATOR.split(text)]
+    return sum(
+        (
+            _read_marked(term.strip(), currency, shown=text) * (1 if operator == "+" else -1)
+            for operator, term in zip(parts[::2], parts[1::2], strict=True)
+        ),
+        Decimal(),
+    )
 
 
 def _read_marked(text: str, currency: str, *, shown: str) -> Decimal:

@@ -6,6 +6,7 @@ from typing import IO, Any
 
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
+from django.db.models import Q
 
 from scoring.base.messages import Message, _
 from scoring.base.names import harmless
@@ -74,6 +75,9 @@ def _load(values: Iterator[Any]) -> None:
             raise ValueError("a digest that is not of its terms")
         if next(values).keys() != {"sha256"} or list(islice(values, 1)):
             raise ValueError("lines after the last table")
+        where = "gatherings"
+        if Tab.objects.filter(Q(is_gathering=True) ^ Q(gathering__isnull=False)).exists():
+            raise ValueError("a gathering without its tab")
         where = "references"
         connection.check_constraints([model._meta.db_table for model in _MODELS])
     except Refusal:
@@ -88,7 +92,9 @@ def _columns_in(format: str) -> dict[str, str]:
         return first_format.COLUMNS
     columns = {name: table.column_names for name, table in TABLES.items()}
     if format == SECOND_FORMAT:
-        columns |= {name: first_format.COLUMNS[name] for name in ("ledger", "players")}
+        del columns["gatherings"], columns["presences"]
+        columns |= {name: first_format.COLUMNS[name] for name in ("ledger", "players", "tabs")}
+        columns["sessions"] = columns["sessions"].removesuffix(" gathering_id")
         columns["rounds"] = columns["rounds"].removesuffix(" moves")
     return columns
 

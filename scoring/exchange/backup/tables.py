@@ -39,14 +39,17 @@ TABLES = {
     "ledger": Table(ledger.Ledger, "id time_zone riel_per_dollar merged_games"),
     "players": Table(ledger.Player, "id name key archived merged_into_id uid colour"),
     "payment_qrs": Table(ledger.PaymentQR, "id player_id currency png created_at"),
-    "tabs": Table(ledger.Tab, "id currency is_running version"),
+    "tabs": Table(ledger.Tab, "id currency is_running version is_gathering host_id"),
+    "gatherings": Table(ledger.Gathering, "id uid name started_at tab_id"),
+    "presences": Table(ledger.Presence, "id tab_id player_id has_left"),
     "cash_steps": Table(ledger.CashStep, "id currency amount"),
     "money_links": Table(ledger.MoneyLink, "id token tab_id player_id"),
     "terms": Table(ledger.Terms, "digest game name rules stake"),
     "sessions": Table(
         ledger.Session,
         "id uid name started_at ended_at voided opening_terms_id tab_id roster next_seats "
-        "next_dealer_id next_terms_id version undo_top_id redo_top_id watch_token",
+        "next_dealer_id next_terms_id version undo_top_id redo_top_id watch_token "
+        "gathering_id",
     ),
     "rounds": Table(
         ledger.Round, "id session_id number terms_id seats dealer_id entered voided moves"

@@ -18,7 +18,7 @@ _KEYS = (
     *("kind", "at", "movements", "note", "voided_at", "currency"),
     *("method", "dollars", "rate", "purpose", "total"),
 )
-_PURPOSES = ("forgive", "share", "fine", "opening", "cost", "rounding", "chips")
+_PURPOSES = ("forgive", "share", "fine", "opening", "cost", "refund", "rounding", "chips")
 _KINDS = ("payment", "adjustment")
 _METHODS = ("cash", "qr")
 _HIGHEST_RATE = 10**9
@@ -84,9 +84,12 @@ def _check(entry: FileEntry) -> None:
     if not entry.movements or (is_payment and len(entry.movements) > 1):
         raise Refusal(_("A payment has one movement, and an adjustment one or more."))
     is_misplaced = entry.purpose and is_payment != (entry.purpose == "chips")
-    if is_misplaced or (entry.purpose == "cost") != bool(entry.total):
+    if is_misplaced or (entry.purpose in ("cost", "refund")) != bool(entry.total):
         raise Refusal(
-            _("Only an adjustment has a “purpose”, but for “chips”, and “total” goes with “cost”.")
+            _(
+                "Only an adjustment has a “purpose”, but for “chips”, "
+                "and “total” goes with “cost” and “refund”."
+            )
         )
     if entry.dollar_cents is None and entry.rate is None:
         return

@@ -22,6 +22,7 @@ from scoring.core.rounds import read_rounds
 from scoring.exchange.files import replacing
 from scoring.models import Entry, Ledger, Movement, Player, Session
 from scoring.models.players import Players
+from scoring.money.selectors.tabs import onward_tabs
 from scoring.play.services.edits import lock_session
 
 from .file import FileEntry, SessionFile
@@ -111,7 +112,8 @@ def as_file(session: Session, zone: ZoneInfo) -> SessionFile:
             for entry in entries
             if entry.kind != Entry.Kind.CARRY and entry.movements.all()
         ),
-        carried=any(entry.kind == Entry.Kind.CARRY and not entry.voided_at for entry in entries),
+        carried=any(tab.is_running for tab in onward_tabs(session.tab)),
+        gathering=(session.gathering.uid, session.gathering.name) if session.gathering else None,
     )
 
 

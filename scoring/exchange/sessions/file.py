@@ -55,6 +55,8 @@ class SessionFile:
     entries: tuple[FileEntry, ...] = ()
     #: Whether debts went to a running tab, which the file does not hold.
     carried: bool = False
+    #: The id and the name of its gathering.
+    gathering: tuple[str, str] | None = None
 
     @property
     def names(self) -> dict[int, str]:

@@ -20,7 +20,8 @@ from scoring.core.parsing.json_fields import located
 from scoring.core.progress import Progress, silent
 from scoring.exchange.future import note_if_ahead
 from scoring.exchange.sources import Source
-from scoring.models import Ledger, Session
+from scoring.models import Gathering, Ledger, Session
+from scoring.play.services.gatherings import check_one_currency
 
 from .exporting import as_file
 from .file import SessionFile
@@ -31,6 +32,10 @@ from .storing import store_session
 _CARRIED = _(
     "Its debts were carried to a running tab, which only a backup keeps. "
     "Here they show as owed again, even if they were paid since."
+)
+_GATHERED = _(
+    "It is part of a gathering, whose own costs and payments only a backup keeps. "
+    "Its debts show as owed here, even if they were paid there."
 )
 _NO_ZONE = _("Its start has no offset and the ledger no time zone yet, so it was read as UTC.")
 _LOOKS_ALIKE = _(
@@ -52,6 +57,8 @@ class SessionImport(AbstractContextManager["SessionImport"]):
         self._spool = SpooledTemporaryFile(_MOST_BYTES_IN_MEMORY)  # noqa: SIM115
         self._waiting: dict[str, int] = {}
         self._by_start: dict[datetime, dict[str, frozenset[str]]] = {}
+        #: By a gathering's id.
+        self._currencies = dict(Gathering.objects.values_list("uid", "tab__currency"))
 
     def __exit__(self, *_error: object) -> None:
         self._spool.close()
@@ -70,6 +77,7 @@ class SessionImport(AbstractContextManager["SessionImport"]):
                 if self._is_here(file):
                     self.already_here += 1
                 else:
+                    self._check_currency(file)
                     self.notes += [located(source.name, note) for note in self._notes(file)]
                     self._keep(file)
             except Refusal as refusal:
@@ -85,6 +93,12 @@ class SessionImport(AbstractContextManager["SessionImport"]):
                     store_session(self._kept(uid), self._ledger.zone, device)
         except IntegrityError:
             raise Refusal(_("Another import got there first. Try again.")) from None
+
+    def _check_currency(self, file: SessionFile) -> None:
+        if file.gathering:
+            uid, _name = file.gathering
+            check_one_currency(self._currencies.get(uid, ""), file.currency)
+            self._currencies[uid] = self._currencies.get(uid) or file.currency
 
     def _keep(self, file: SessionFile) -> None:
         self._waiting[file.uid or derived_uid(file)] = self._spool.seek(0, 2)
@@ -151,6 +165,7 @@ class SessionImport(AbstractContextManager["SessionImport"]):
         ledger = self._ledger
         applies = [
             (_CARRIED, file.carried),
+            (_GATHERED, file.gathering and file.currency),
             (_NO_ZONE, file.started and not file.started.tzinfo and not ledger.time_zone),
             (_LOOKS_ALIKE, not file.uid and _who(file) in self._started_with(file).values()),
         ]

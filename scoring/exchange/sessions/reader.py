@@ -24,7 +24,7 @@ from .terms import GAME_KEYS, TermsInForce
 
 _SESSION_KEYS = (
     *("format", "id", "name", "started", "ended", "voided", "players", "stake", *GAME_KEYS),
-    *("rounds", "next_round", "other_players", "entries", "carried"),
+    *("rounds", "next_round", "other_players", "entries", "carried", "gathering"),
 )
 
 _ID_LENGTH = 64
@@ -64,6 +64,7 @@ def read_session(data: bytes) -> SessionFile:
         rounds=rounds,
         is_open=is_open,
         carried=found.is_on("carried"),
+        gathering=found.get("gathering", _gathering),
         **waiting,
     )
     if session.is_open and session.ended:
@@ -116,6 +117,14 @@ def _check_format(document: object) -> None:
 
 def _line(limit: int, value: object) -> str:
     return read_text(json_fields.text(value), limit=limit)
+
+
+def _gathering(value: object) -> tuple[str, str]:
+    found = Fields(value, ("id", "name"))
+    uid = found.need("id", partial(_line, _ID_LENGTH))
+    if not uid:
+        raise Refusal(_("A gathering needs an id."))
+    return uid, found.get("name", partial(_line, limits.NAME_LENGTH)) or ""
 
 
 def _players(value: object) -> tuple[str, ...]:

@@ -8,8 +8,10 @@ from django.utils import timezone
 from scoring.base.settlement import Transfer
 from scoring.core.players import players_named
 from scoring.core.writes import Write, log_change
-from scoring.models import Change, Entry, Player, Session
+from scoring.models import Change, Entry, Gathering, Player, Session
 from scoring.money.services.entries import record_entry
+from scoring.money.services.gathered import lock_gathering_tab
+from scoring.play.services.gatherings import join, new_gathering
 from scoring.play.services.sessions import create_session
 
 from .file import FileEntry, SessionFile
@@ -39,6 +41,13 @@ def store_session(file: SessionFile, zone: ZoneInfo, device: str) -> None:
     for entry in file.entries:
         _store_entry(session, entry, players, zone)
     log_change(Write(device=device), Change.Kind.IMPORT, session=session)
+    if file.gathering:
+        join(Write(device=device), session, _gathering(*file.gathering))
+
+
+def _gathering(uid: str, name: str) -> Gathering:
+    known = Gathering.objects.filter(uid=uid).first()
+    return lock_gathering_tab(known.pk).gathering if known else new_gathering(uid=uid, name=name)
 
 
 def _store_entry(

@@ -30,6 +30,8 @@ def _document(session: SessionFile) -> dict[str, Any]:
         started=session.started,
         ended=session.ended,
         voided=session.voided,
+        gathering=session.gathering
+        and without_empty(id=session.gathering[0], name=session.gathering[1]),
         players=session.players,
         **in_force.write(opening, always_rules=True),
         stake=currency

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from scoring.base import limits
-from scoring.base.messages import _
+from scoring.base.messages import Message, _
 from scoring.base.refusals import Refusal
 from scoring.base.settlement import Transfer
 from scoring.core.formatting.language import translated
@@ -57,6 +57,8 @@ class BuyIns(NamedGame):
                 lines=(),
                 winner_ids=(),
                 is_over=False,
+                undecided_ids=list(sitting.nets),
+                done_ids=[one for one in sitting.nets if one not in sitting.with_chips],
                 lacking=lacking,
                 memory=memory,
                 detail=detail,
@@ -88,6 +90,9 @@ class BuyIns(NamedGame):
 
     def while_in_play(self) -> str:
         return translated(_("Chips count once everyone has cashed out. Cash out at the table."))
+
+    def while_undecided(self, player: str) -> Message:
+        return _("%(player)s’s chips count once everyone has cashed out.", player=player)
 
     def cash(self, record: RoundRecord) -> list[Transfer[int]]:
         moves = read_moves([one for one in record.moves if one.kind == Cash.kind], [Cash])

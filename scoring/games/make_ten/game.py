@@ -35,7 +35,7 @@ class MakeTen(Game):
 
     key = KEY
     max_seats = MAX_SEATS
-    has_dealer = True
+    has_dealer = lets_off = True
     statistics = (
         Statistic("wins", _("Wins")),
         Statistic("hand_points", _("Points of winning hands"), average_label=_("Average hand")),
@@ -69,6 +69,7 @@ class MakeTen(Game):
             winner_ids=list(statistics),
             wins=[(one.win.player.pk, one.points) for one in result.payouts],
             is_over=result.is_over,
+            undecided_ids=[player.pk for player in result.still_in if record.has_begun],
             statistics=statistics,
             memory=remembered,
             detail=result,

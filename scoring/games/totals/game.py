@@ -49,12 +49,19 @@ class Totals(TypedScores):
         terms, ends = record.terms, read_moves(record.moves, self.shapes)
         if len(ends) > bool(record.entered):
             raise Refusal(_("A match is ended once, with a round that has scores."))
+        scoring = Scoring(**terms.rules)
+        so_far = Match.going_on(scoring, memory)
         if not record.entered:
             return RoundScore(
-                lines=(), winner_ids=(), is_over=False, lacking=SCORES_MISSING, memory=memory
+                lines=(),
+                winner_ids=(),
+                is_over=False,
+                undecided_ids=list(so_far.totals) if scoring.pays == "winner" else (),
+                lacking=SCORES_MISSING,
+                memory=memory,
             )
-        scoring, scores = Scoring(**terms.rules), self.scores_in(record)
-        match = Match.going_on(scoring, memory).after(scores, is_ended=bool(ends))
+        scores = self.scores_in(record)
+        match = so_far.after(scores, is_ended=bool(ends))
         leaders = scoring.leaders(scores)
         winner_ids = leaders if len(leaders) < len(scores) else []
         won = {"wins": winner_ids, "matches": match.winner_ids}
@@ -90,6 +97,9 @@ class Totals(TypedScores):
         target = terms.rules.get("target")
         name = self.name(terms)
         return translated(_("%(game)s to %(target)s", game=name, target=target)) if target else name
+
+    def while_undecided(self, player: str) -> Message:
+        return _("%(player)s is in a match that pays when it ends.", player=player)
 
     def stake_label(self, terms: TermsRecord) -> Message:
         is_for_match = Scoring(**terms.rules).pays == "winner"

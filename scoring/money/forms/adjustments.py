@@ -19,6 +19,7 @@ from scoring.core.forms import (
     TextField,
 )
 from scoring.models import Entry, Player
+from scoring.money.selectors.effects import home_of
 from scoring.money.selectors.tabs import balances_of, opening_balances, players_on, players_to_offer
 from scoring.money.services.adjustments import each_gives
 
@@ -48,7 +49,7 @@ class AdjustmentForm(BalancesForm):
         player, others = data["player"], list(data["others"])
         if player in others:
             raise forms.ValidationError(_("The player cannot also be one of the others."))
-        debt = max(-balances_of(self.tab).get(player, 0), 0)
+        debt = max(-balances_of(home_of(self.tab)).get(player, 0), 0)
         if data["purpose"] == Entry.Purpose.FORGIVE and amount * len(others) > debt:
             raise forms.ValidationError(
                 gettext("That forgives more than %(player)s owes here, which is %(debt)s.")

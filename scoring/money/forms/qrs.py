@@ -27,4 +27,12 @@ class PaymentQRForm(CurrencyForm):
 
     def clean_picture(self) -> Reading:
         with refusals_as_errors():
-            return read_qr(self.cleaned_data["picture"])
+            reading = read_qr(self.cleaned_data["picture"])
+        if reading.is_one_off:
+            raise forms.ValidationError(
+                _(
+                    "This code is for one payment: it has a fixed amount, or it expires. "
+                    "In the bank’s app, open your own QR with no amount entered, and use that."
+                )
+            )
+        return reading

@@ -30,6 +30,10 @@ class Reading:
     def is_redrawn(self) -> bool:
         return self.codes == 1
 
+    @property
+    def is_one_off(self) -> bool:
+        return bool(self.account and self.account.is_one_off)
+
 
 def read_qr(file: IO[bytes]) -> Reading:
     return _reader.submit(_read, file).result()

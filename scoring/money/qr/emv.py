@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 from scoring.base.names import harmless
 
-_FORMAT, _CURRENCY, _NAME = "00", "53", "59"
+_FORMAT, _USE, _CURRENCY, _AMOUNT, _NAME, _TIMES = "00", "01", "53", "54", "59", "99"
+_SINGLE_USE = "12"
+#: Within a KHQR's times.
+_EXPIRY = "01"
 #: ISO 4217's numbers, for the currencies of the region's EMV codes.
 _CURRENCIES = {
     "104": "MMK",
@@ -29,14 +32,26 @@ class Account:
 
     name: str = ""
     currency: str = ""
+    #: It has a fixed amount or expires, so it would be wrong beside any other transfer.
+    is_one_off: bool = False
 
 
 def read_account(text: str) -> Account:
-    fields: dict[str, str] = {}
-    while head := re.match(r"([0-9]{2})([0-9]{2})", text):
-        end = head.end() + int(head[2])
-        fields[head[1]], text = text[head.end() : end], text[end:]
+    fields = _fields(text)
     if fields.get(_FORMAT) != "01":
         return Account()
     name = harmless(fields.get(_NAME, "")).strip()
-    return Account(name, _CURRENCIES.get(fields.get(_CURRENCY, ""), ""))
+    is_one_off = (
+        fields.get(_USE) == _SINGLE_USE
+        or bool(fields.get(_AMOUNT, "").strip("0."))
+        or _EXPIRY in _fields(fields.get(_TIMES, ""))
+    )
+    return Account(name, _CURRENCIES.get(fields.get(_CURRENCY, ""), ""), is_one_off)
+
+
+def _fields(text: str) -> dict[str, str]:
+    fields = {}
+    while head := re.match(r"([0-9]{2})([0-9]{2})", text):
+        end = head.end() + int(head[2])
+        fields[head[1]], text = text[head.end() : end], text[end:]
+    return fields

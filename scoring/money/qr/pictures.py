@@ -69,7 +69,11 @@ def _reduced(file: IO[bytes]) -> "Image":
     small = Image.new("RGB", (math.ceil(width / factor), math.ceil(height / factor)), "white")
     for top in range(0, height, _STRIP_ROWS * factor):
         box = (0, top, width, min(top + _STRIP_ROWS * factor, height))
-        strip = picture.crop(box).convert("RGBA").reduce(factor)
+        strip = picture.crop(box)
+        if strip.mode.startswith("I"):
+            # Converting 16-bit grey would clip all but its very darkest to white.
+            strip = strip.point(lambda value: value / 256)
+        strip = strip.convert("RGBA").reduce(factor)
         small.paste(strip, (0, top // factor), mask=strip)
     orientation = ExifTags.Base.Orientation
     small.getexif()[orientation] = picture.getexif().get(orientation, 1)

@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from scoring.models import Entry, Movement, Player, Tab
 
 from .state import TabState
+from .tabs import explaining
 
 #: More than this many shared costs go under one heading.
 _COSTS_BY_NAME = 2
@@ -22,7 +24,7 @@ class Account:
     balance: int
     #: What to say in place of a balance of zero.
     word: str
-    #: What `parts` come to has moved to the running tab.
+    #: What `parts` come to has moved to the running tab, or to the gathering's.
     is_netted: bool = False
 
     @property
@@ -54,8 +56,9 @@ def accounts_of(state: TabState, balances: dict[Player, int]) -> dict[Player, Ac
 
 def _entries_by_heading(tab: Tab) -> tuple[list[tuple[str, Counter[int]]], Counter[int]]:
     """And what was carried away. What was carried onto a running tab counts there as play."""
+    its_own = explaining(tab, "entry__") if tab.is_gathering else Q(entry__tab=tab)
     rows = list(
-        Movement.objects.filter(entry__tab=tab, entry__voided_at=None)
+        Movement.objects.filter(its_own, entry__voided_at=None)
         .order_by("pk")
         .values_list("entry__kind", "entry__purpose", "entry__note", "payer", "payee", "amount")
     )
@@ -64,6 +67,7 @@ def _entries_by_heading(tab: Tab) -> tuple[list[tuple[str, Counter[int]]], Count
     headings: dict[str, str] = {
         Entry.Purpose.OPENING: _("Opening balances"),
         Entry.Purpose.COST: _("Shared costs"),
+        Entry.Purpose.REFUND: _("Refunds"),
         Entry.Kind.ADJUSTMENT: _("Adjustments"),
         Entry.Purpose.ROUNDING: _("Rounding"),
         Entry.Kind.PAYMENT: _("Paid so far"),

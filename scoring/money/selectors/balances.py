@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from scoring.core.parsing.currencies import OFFERED_FIRST
 from scoring.models import Balance, Player, Tab
 
-from .tabs import unsettled
+from .tabs import in_play, unsettled
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,8 @@ def positions(player: Player | None = None) -> dict[str, list[Position]]:
 
 def outstanding() -> dict[str, int]:
     """What is unpaid in each currency, without tables in play. It is 0 where debts cancel out."""
-    is_over = Q(tab__session__ended_at__isnull=False) | Q(tab__session__voided=True)
     owed: Counter[str] = Counter()
-    totals = _totals(unsettled().filter(is_over | Q(tab__is_running=True)))
+    totals = _totals(unsettled().exclude(in_play("tab")))
     for (currency, _player_id), total in totals.items():
         owed[currency] += max(total, 0)
     return {currency: owed[currency] for currency in sorted(owed, key=usual_first)}

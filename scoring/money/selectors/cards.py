@@ -10,7 +10,7 @@ from scoring.core.parsing.dollars import split_riel
 from scoring.models import Ledger, PaymentQR, Player, Tab
 from scoring.money.qr.emv import Account
 
-from .qrs import qrs_of, reading_of
+from .qrs import is_one_off, qrs_of, reading_of
 from .tabs import Line, players_in
 
 
@@ -33,6 +33,8 @@ class PlanCard:
     mix: tuple[int, int] | None
     #: Everyone on the same screen, whose colours must differ.
     among: Collection[Player]
+    #: The payee's stored QR is for one payment, and is left out.
+    has_one_off_qr: bool
 
     @property
     def account(self) -> Account | None:
@@ -52,16 +54,18 @@ def plan_cards(
     """`qrs` spares a query for each tab, where a screen has several."""
     if qrs is None:
         qrs = qrs_of([line.payee for line in lines], tab.currency)
+    lasting = {player_id: qr for player_id, qr in qrs.items() if not is_one_off(qr)}
     among = {*among, *players_in(lines)}
     return [
         PlanCard(
             line,
             # A watcher's plan may not be stored, and then its lines have no ids.
             f"{tab.pk}-{line.payer.pk}-{line.payee.pk}" if watcher else str(line.pk),
-            qr := qrs.get(line.payee.pk),
+            qr := lasting.get(line.payee.pk),
             _address(qr, watcher) if qr else "",
             dollar_mix(line.due, tab.currency, ledger),
             among,
+            has_one_off_qr=line.payee.pk in qrs.keys() - lasting.keys(),
         )
         for line in lines
     ]

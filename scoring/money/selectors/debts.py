@@ -7,13 +7,22 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from scoring.core.entry_words import session_title
+from scoring.core.entry_words import tab_title
 from scoring.core.formatting.dates import day
 from scoring.core.formatting.numbers import money, signed_money
 from scoring.models import Ledger, Movement, Player, Tab
 
 from .cards import PlanCard, Watcher, plan_cards
-from .tabs import Line, TabPlan, is_in_play, just_paid, plan_as_it_would_be, unsettled
+from .tabs import (
+    Line,
+    TabPlan,
+    hosted_and_unpaid,
+    is_in_play,
+    just_paid,
+    newest_first,
+    plan_as_it_would_be,
+    unsettled,
+)
 
 #: Each needs a plan of its own.
 MOST_TABS = 10
@@ -48,7 +57,7 @@ class Debts:
             return _("%(player)s owes %(amount)s in all.") % values
         if self.total:
             return _("%(player)s is owed %(amount)s in all.") % values
-        if self.earlier or any(one.balance for one in self.tabs):
+        if self.earlier or any(line.due for one in self.tabs for line in one.lines):
             return _("What %(player)s owes equals what they are owed.") % values
         if self.has_other_currencies:
             return _("%(player)s has a balance only in another currency.") % values
@@ -78,23 +87,26 @@ def debts_of(
     player: Player, currency: str, plan_of: Callable[[Tab], TabPlan] = plan_as_it_would_be
 ) -> Debts:
     theirs = unsettled().filter(player=player)
-    balances = dict(theirs.filter(tab__currency=currency).values_list("tab", "amount"))
+    hosted = dict(hosted_and_unpaid().filter(host=player).values_list("pk", "currency"))
+    balances = {tab_id: 0 for tab_id in hosted if hosted[tab_id] == currency}
+    balances |= dict(theirs.filter(tab__currency=currency).values_list("tab", "amount"))
     paid = Movement.objects.filter(Q(payer=player) | Q(payee=player), entry__in=just_paid())
     wanted = Q(pk__in=theirs.values("tab")) | Q(pk__in=paid.values("entry__tab"))
-    tabs = Tab.objects.filter(wanted, currency=currency).select_related("session")
+    tabs = Tab.objects.filter(wanted | Q(pk__in=hosted), currency=currency)
     ledger = Ledger.load()
     listed = [
         TabDebts(tab, tab_name(tab, ledger), balances.pop(tab.pk, 0), plan_of(tab).lines_of(player))
-        for tab in tabs.order_by("-is_running", "-session__started_at", "-pk")[:MOST_TABS]
+        for tab in newest_first(tabs).select_related("session", "gathering")[:MOST_TABS]
     ]
-    in_others = theirs.exclude(tab__currency=currency).exists()
+    in_others = (
+        bool({*hosted.values()} - {currency}) or theirs.exclude(tab__currency=currency).exists()
+    )
     return Debts(player, currency, listed, list(balances.values()), in_others)
 
 
 def tab_name(tab: Tab, ledger: Ledger) -> str:
     if tab.is_running:
-        return _("Netted nights")
-    session = tab.session
-    name = f"{session_title(session.pk, session.name)} · {day(session.started_at, ledger.zone)}"
+        return tab_title(tab)
+    name = f"{tab_title(tab)} · {day(tab.owner.started_at, ledger.zone)}"
     # What is due on a voided night is a refund, which would look like a debt the wrong way round.
-    return f"{name} · {_('Voided')}" if session.voided else name
+    return f"{name} · {_('Voided')}" if tab.is_session and tab.session.voided else name

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from scoring.models import Entry, Movement, Player, Tab
 
-from .state import carried_tabs
-from .tabs import balances_of, is_in_play
+from .tabs import balances_of, is_in_play, onward_tabs, unsettled
 
 
 @dataclass(frozen=True)
@@ -24,39 +23,49 @@ class Shift:
 @dataclass(frozen=True)
 class Effect:
     shifts: list[Shift]
-    #: The session was carried, so these are the running tab's balances.
-    is_passed_on: bool
+    #: Where the change ends up, if not on the tab that it is made on. The balances are that one's.
+    passed_to: Tab | None
 
 
 def effect_of(tab: Tab, changes: Mapping[Player, int]) -> Effect:
-    balances, carried = balances_of(tab), running_balances(tab)
-    if carried and not any(balances.values()) and not is_in_play(tab):
-        return _effect(carried, changes, is_passed_on=True)
-    return _effect(balances, changes, is_passed_on=False)
+    home = home_of(tab)
+    return _effect(balances_of(home), changes, home if home != tab else None)
 
 
-def running_balances(tab: Tab) -> dict[Player, int]:
-    """Those of the running tab that a session's `tab` was carried to, if it was."""
-    if not carried_tabs([tab.pk]):
-        return {}
-    return balances_of(Tab.objects.get(is_running=True, currency=tab.currency))
+def home_of(tab: Tab) -> Tab:
+    """Where a change to its balances ends up."""
+    for onward in onward_tabs(tab):
+        if onward.is_running and (is_in_play(tab) or unsettled().filter(tab=tab).exists()):
+            break
+        tab = onward
+    return tab
 
 
-def passed_on(before: Mapping[Player, int], after: Mapping[Player, int]) -> Effect:
-    """From the `running_balances` on each side of a write."""
-    changes = {player: amount - before.get(player, 0) for player, amount in after.items()}
-    return _effect(before, changes, is_passed_on=True)
+def onward_balances(tab: Tab) -> dict[Tab, dict[Player, int]]:
+    return {onward: balances_of(onward) for onward in onward_tabs(tab)}
+
+
+def passed_on(
+    before: Mapping[Tab, Mapping[Player, int]], after: Mapping[Tab, Mapping[Player, int]]
+) -> Effect:
+    """From the `onward_balances` on each side of a write."""
+    for tab in reversed(list(before)):
+        was = before[tab]
+        changes = {player: amount - was.get(player, 0) for player, amount in after[tab].items()}
+        if any(changes.values()):
+            return _effect(was, changes, tab)
+    return Effect([], None)
 
 
 def _effect(
-    balances: Mapping[Player, int], changes: Mapping[Player, int], *, is_passed_on: bool
+    balances: Mapping[Player, int], changes: Mapping[Player, int], passed_to: Tab | None
 ) -> Effect:
     shifts = [
         Shift(player, balances.get(player, 0), balances.get(player, 0) + change)
         for player, change in changes.items()
         if change
     ]
-    return Effect(shifts, is_passed_on)
+    return Effect(shifts, passed_to)
 
 
 def changes_from(entries: Iterable[Entry]) -> Counter[Player]:

@@ -25,6 +25,12 @@ def reading_of(qr: PaymentQR) -> Reading | None:
     return _reading(ledger_id(), qr.pk, qr.created_at)
 
 
+def is_one_off(qr: PaymentQR) -> bool:
+    """Earlier releases stored such codes. No payer is shown one."""
+    reading = reading_of(qr)
+    return bool(reading and reading.is_one_off)
+
+
 @lru_cache(maxsize=256)
 def _reading(_ledger: str, qr_id: int, _created_at: datetime) -> Reading | None:
     png = PaymentQR.objects.filter(pk=qr_id).values_list("png", flat=True).first()

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from scoring.base.settlement import settle_points, settles_in_fewest
 from scoring.core.formatting.numbers import score
-from scoring.core.standings import PlayerTotal, SessionTotals, ranked, totals_of
+from scoring.core.standings import PlayerTotal, SessionTotals, ranked, totals_of, totals_over
 from scoring.games.registry import game_of
 from scoring.games.terms import known_games, points_by_game
-from scoring.models import Player, Session, Tab
+from scoring.models import Gathering, Player, Session, Tab
 
 from .accounts import Account, accounts_of
 from .state import TabState
@@ -20,14 +20,19 @@ PlanOf = Callable[[Tab, dict[Player, int]], TabPlan]
 
 
 @dataclass(frozen=True)
-class SessionResults:
-    session: Session
+class Results:
+    """Of a session, or of a gathering."""
+
     totals: SessionTotals
     #: Best first.
     shown: list[PlayerTotal]
     balances: dict[Player, int]
     state: TabState
     has_entries: bool
+
+    @property
+    def session(self) -> Session:
+        return self.state.tab.session
 
     @cached_property
     def rows(self) -> list[tuple[PlayerTotal, Account]]:
@@ -37,7 +42,7 @@ class SessionResults:
     @cached_property
     def still_in_play(self) -> str:
         """What these results leave out of the open round, if anything."""
-        if not self.session.is_open:
+        if not (self.state.tab.is_session and self.session.is_open):
             return ""
         latest = self.session.rounds.select_related("terms").get(number=self.session.last_round)
         return game_of(latest.terms.record).while_in_play() if latest.moves else ""
@@ -69,20 +74,27 @@ class SessionResults:
         return {total.player: points_by_game(total, games) for total in self.shown}
 
 
-def session_results(session: Session, plan_of: PlanOf = plan_as_it_would_be) -> SessionResults:
-    tab, totals = session.tab, totals_of(session)
+def session_results(session: Session, plan_of: PlanOf = plan_as_it_would_be) -> Results:
+    return _results(session.tab, totals_of(session), plan_of)
+
+
+def gathering_results(gathering: Gathering, plan_of: PlanOf = plan_as_it_would_be) -> Results:
+    return _results(gathering.tab, totals_over(gathering.tables.filter(voided=False)), plan_of)
+
+
+def _results(tab: Tab, totals: SessionTotals, plan_of: PlanOf) -> Results:
     balances = balances_of(tab)
+    if tab.is_gathering:
+        balances = {total.player: 0 for total in totals.players.values()} | balances
     shown = {total.player: total for total in totals.ranked()}
     # Someone on the bench can share a cost, and Undo can take a payer's rounds away.
     with_entries = players_with_entries(tab)
     for place, player in enumerate(balances, len(totals.players)):
-        if balances[player] or player.pk in with_entries:
+        if balances[player] or player.pk in with_entries or player.pk == tab.host_id:
             shown[player] = totals.players.get(player.pk) or PlayerTotal(player, place)
-    plan = plan_of(tab, balances) if tab.currency else _plan_in_points(session, totals)
+    plan = plan_of(tab, balances) if tab.currency else _plan_in_points(tab, totals)
     state = TabState(tab, plan, list(shown))
-    return SessionResults(
-        session, totals, ranked(shown.values()), balances, state, bool(with_entries)
-    )
+    return Results(totals, ranked(shown.values()), balances, state, bool(with_entries))
 
 
 def running_state(
@@ -95,9 +107,10 @@ def running_state(
     return TabState(tab, plan_of(tab, everyones), list(balances)), balances
 
 
-def _plan_in_points(session: Session, totals: SessionTotals) -> TabPlan:
+def _plan_in_points(tab: Tab, totals: SessionTotals) -> TabPlan:
     """Who would pay whom, with nothing owed. Points of different games are never added."""
-    counts = totals.in_points and not (totals.best or session.voided)
+    is_left_out = tab.is_session and (tab.session.voided or tab.session.gathering_id)
+    counts = totals.in_points and not (totals.best or is_left_out)
     points = {one.player: one.points for one in totals.players.values()} if counts else {}
     lines = [Line(one.payer, one.payee, one.amount) for one in settle_points(points)]
     return TabPlan(lines, settles_in_fewest(points))

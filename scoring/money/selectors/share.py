@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
-from scoring.core.entry_words import session_title
+from scoring.core.entry_words import gathering_title, session_title
 from scoring.core.formatting import numbers
 from scoring.core.formatting.dates import day
 from scoring.core.formatting.looks import colour_of, initial
@@ -23,9 +23,9 @@ from .accounts import Account, accounts_of
 from .cards import PlanCard, plan_cards
 from .debts import Debts
 from .qrs import reading_of
-from .results import SessionResults
+from .results import Results
 from .state import Status, TabState
-from .tabs import Line
+from .tabs import Line, is_in_play
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,8 @@ class _Due:
     where: str = ""
 
 
-def session_post(results: SessionResults, ledger: Ledger, *, with_money: bool) -> Post:
-    session, state = results.session, results.state
-    currency = session.currency if with_money else ""
+def session_post(results: Results, ledger: Ledger, *, with_money: bool) -> Post:
+    session = results.session
     about = [
         day(session.started_at, ledger.zone),
         numbers.rounds(session.rounds_played),
@@ -54,7 +53,23 @@ def session_post(results: SessionResults, ledger: Ledger, *, with_money: bool) -
     ]
     picture = Picture(session_title(session.pk, session.name), " · ".join(filter(None, about)))
     notes = [_("This night is voided. Its points and debts do not count.")] * session.voided
-    notes += [_("Play has not ended.")] * session.is_open
+    return _results_post(results, picture, notes, ledger, with_money=with_money)
+
+
+def gathering_post(results: Results, ledger: Ledger, *, with_money: bool) -> Post:
+    gathering = results.state.tab.gathering
+    tables = numbers.tables(gathering.tables.filter(voided=False).count())
+    about = f"{day(gathering.started_at, ledger.zone)} · {tables}"
+    picture = Picture(gathering_title(gathering.name), about)
+    return _results_post(results, picture, [], ledger, with_money=with_money)
+
+
+def _results_post(
+    results: Results, picture: Picture, notes: list[str], ledger: Ledger, *, with_money: bool
+) -> Post:
+    state = results.state
+    currency = state.tab.currency if with_money else ""
+    notes = notes + [_("Play has not ended.")] * is_in_play(state.tab)
     points, players = results.points, state.players
     for one in results.shown:
         if one.matches and results.totals.in_points:
@@ -74,7 +89,7 @@ def session_post(results: SessionResults, ledger: Ledger, *, with_money: bool) -
     if not with_money:
         return _post(picture, rows, notes, [], players, ledger)
     carried, carried_notes = state.on_running_tab()
-    dues = _dues(session.tab, carried or state.plan.unpaid, ledger)
+    dues = _dues(state.tab, carried or state.plan.unpaid, ledger)
     return _post(picture, rows, [*notes, *_said_of(state), *carried_notes], dues, players, ledger)
 
 
@@ -130,7 +145,10 @@ def _games_of(session: Session) -> str:
 
 def _said_of(state: TabState) -> list[str]:
     """Transfers need no headline."""
-    return state.notes if state.status is Status.OWED else [state.headline, *state.notes]
+    if state.status is not Status.OWED:
+        return [state.headline, *state.notes]
+    host = state.tab.host
+    return [_("%(player)s collects and pays out") % {"player": host}] * bool(host) + state.notes
 
 
 def _account_text(account: Account, currency: str, points: str = "") -> str:

@@ -16,12 +16,14 @@ from scoring.core.formatting.names import listed
 from scoring.models import Balance, Player, Tab
 
 from .netted import unpaid_shares
-from .tabs import Line, TabPlan, carry_overs, plan_as_it_would_be, unsettled
+from .tabs import Line, TabPlan, carry_overs, hosted_and_unpaid, plan_as_it_would_be, unsettled
 
 
 class Status(Enum):
     OWED = auto()
     ON_RUNNING_TAB = auto()
+    #: It is a gathering's table, so only the gathering can say who is square.
+    WITH_GATHERING = auto()
     #: Nothing is owed on this tab, but something is on another.
     SETTLED = auto()
     SQUARE = auto()
@@ -37,6 +39,10 @@ class TabState:
     @cached_property
     def is_carried(self) -> bool:
         return not self.tab.is_running and bool(carried_tabs([self.tab.pk]))
+
+    @property
+    def is_gathered(self) -> bool:
+        return self.tab.is_session and self.tab.session.gathering_id is not None
 
     @cached_property
     def status(self) -> Status:
@@ -56,14 +62,16 @@ class TabState:
                 ) % {"count": count}
             case Status.ON_RUNNING_TAB:
                 return _("Unpaid, netted with other nights.")
-            case Status.SETTLED if self.tab.is_running:
-                return _("Nothing is owed for the netted nights.")
-            case Status.SETTLED:
-                return _("Nothing is owed for this night.")
-            case Status.SQUARE if not self.tab.currency:
-                # With several games there is no plan, however uneven the points are.
-                return _("Nothing is owed for this night.")
-        return _("Everyone is square.")
+            case Status.WITH_GATHERING:
+                return _("This table settles with the whole gathering.")
+            case Status.SQUARE if self.tab.currency:
+                return _("Everyone is square.")
+        # With no currency and several games there is no plan, however uneven the points are.
+        if self.tab.is_running:
+            return _("Nothing is owed for the netted nights.")
+        if self.tab.is_gathering:
+            return _("Nothing is owed for this gathering.")
+        return _("Nothing is owed for this night.")
 
     @cached_property
     def notes(self) -> list[str]:
@@ -96,6 +104,7 @@ class TabState:
         return {
             Status.OWED: _("What %(leaver)s has to settle"),
             Status.ON_RUNNING_TAB: _("%(leaver)s’s balance is netted with other nights."),
+            Status.WITH_GATHERING: _("This table settles with the whole gathering."),
             Status.SETTLED: _("%(leaver)s has settled here, but has a balance elsewhere."),
             Status.SQUARE: _("%(leaver)s is square."),
         }[self.status_of(player)] % {"leaver": player}
@@ -103,7 +112,9 @@ class TabState:
     def word_for(self, player: Player) -> str:
         """To stand in place of a balance of zero."""
         return {
+            Status.OWED: _("Collects and pays out"),
             Status.ON_RUNNING_TAB: _("Unpaid, netted"),
+            Status.WITH_GATHERING: _("With the gathering"),
             Status.SQUARE: f"✓ {_('Square')}",
         }.get(self.status_of(player), f"✓ {_('Settled here')}")
 
@@ -128,6 +139,8 @@ class TabState:
         return among, notes
 
     def _once_paid(self, in_debt_elsewhere: set[int]) -> Status:
+        if self.is_gathered:
+            return Status.WITH_GATHERING
         if self._still_netted & in_debt_elsewhere:
             return Status.ON_RUNNING_TAB
         return Status.SETTLED if in_debt_elsewhere else Status.SQUARE
@@ -153,7 +166,8 @@ class TabState:
     @cached_property
     def _in_other_sessions(self) -> set[int]:
         theirs = self._in_sessions().filter(player=OuterRef("pk"))
-        return set(self._concerned().filter(Exists(theirs)).values_list("pk", flat=True))
+        hosts = Q(pk__in=hosted_and_unpaid().exclude(pk=self.tab.pk).values("host"))
+        return set(self._concerned().filter(Exists(theirs) | hosts).values_list("pk", flat=True))
 
     def _in_sessions(self) -> QuerySet[Balance]:
         return unsettled().filter(tab__is_running=False).exclude(tab=self.tab)

@@ -16,6 +16,8 @@ from scoring.games.rounds import ScoredRound, stored_rounds
 from scoring.models import Entry, Movement, Player, Session, Standing, Tab
 from scoring.models.players import Players
 
+from .tabs import explaining
+
 
 @dataclass(frozen=True)
 class Row:
@@ -24,7 +26,8 @@ class Row:
     amount: int
     balance: int = 0
     at: datetime | None = None
-    session: Session | None = None
+    #: The session's or the gathering's that it is from.
+    tab: Tab | None = None
     round: int = 0
     #: Whose line it is, and what it says.
     actor: Player | None = None
@@ -62,40 +65,45 @@ class Statement:
         for row in self.rows:
             if row.movement:
                 entry = row.movement.entry
-                heading = _("Netted nights") if entry.onto_id else entry_kind(entry)
+                is_netting = entry.onto_id and entry.purpose != Entry.Purpose.GATHERED
+                heading = _("Netted nights") if is_netting else entry_kind(entry)
                 sums[heading] += row.amount
         return list(sums.items())
 
 
 def tab_statements(tab: Tab, players: Iterable[Player]) -> list[Statement]:
-    """On one tab: each line of its session's rounds, then its entries."""
-    has_play = not tab.is_running and not tab.session.voided
+    """On one tab: each line of its session's rounds, or each of its tables, then its entries."""
+    has_play = tab.is_session and not tab.session.voided
     present = players_of(tab.session) if has_play else {}
     rounds = stored_rounds(tab.session, players=present) if has_play else []
     statements = []
     for player in players:
         rows = [row for round in rounds for row in _round_rows(player, round, present)]
-        for movement in _movements(player).filter(tab.holds("entry__")):
+        if tab.is_gathering:
+            rows += _session_rows(player, Q(session__gathering=tab.gathering))
+        for movement in _movements(player).filter(explaining(tab, "entry__")):
             row = _entry_row(player, movement)
-            rows.append(
-                row if movement.entry.tab_id == tab.pk else replace(row, amount=-row.amount)
-            )
+            is_carried_in = movement.entry.onto_id == tab.pk
+            rows.append(replace(row, amount=-row.amount) if is_carried_in else row)
         statements.append(_statement(player, rows))
     return statements
 
 
 def whole_statement(player: Player, currency: str) -> Statement:
     """Over all tabs in a currency, without carry-overs: they only move a debt between tabs."""
-    standings = Standing.objects.filter(
-        player=player, session__tab__currency=currency, session__voided=False
-    )
-    won: Counter[Session] = Counter()
-    for standing in standings.select_related("session").defer("against", "statistics"):
-        won[standing.session] += standing.money
-    rows = [Row(money, at=session.started_at, session=session) for session, money in won.items()]
+    rows = _session_rows(player, Q(session__tab__currency=currency))
     movements = _movements(player).filter(entry__currency=currency)
     rows += [_entry_row(player, one) for one in movements.exclude(entry__kind=Entry.Kind.CARRY)]
     return _statement(player, sorted(rows, key=lambda row: row.at.timestamp() if row.at else 0))
+
+
+def _session_rows(player: Player, which: Q) -> list[Row]:
+    standings = Standing.objects.filter(which, player=player, session__voided=False)
+    won: Counter[Session] = Counter()
+    for standing in standings.select_related("session__tab").defer("against", "statistics"):
+        won[standing.session] += standing.money
+    in_order = sorted(won, key=lambda session: session.started_at)
+    return [Row(won[session], at=session.started_at, tab=session.tab) for session in in_order]
 
 
 def _round_rows(player: Player, round: ScoredRound, players: Players) -> Iterator[Row]:
@@ -116,7 +124,9 @@ def _round_rows(player: Player, round: ScoredRound, players: Players) -> Iterato
 
 def _movements(player: Player) -> QuerySet[Movement]:
     theirs = Movement.objects.filter(Q(payer=player) | Q(payee=player), entry__voided_at=None)
-    return theirs.select_related("payer", "payee", "entry__tab__session").order_by("pk")
+    return theirs.select_related(
+        "payer", "payee", "entry__tab__session", "entry__tab__gathering"
+    ).order_by("pk")
 
 
 def _entry_row(player: Player, movement: Movement) -> Row:
@@ -124,7 +134,7 @@ def _entry_row(player: Player, movement: Movement) -> Row:
     return Row(
         movement.amount if movement.payer == player else -movement.amount,
         at=entry.created_at,
-        session=None if entry.tab.is_running else entry.tab.session,
+        tab=None if entry.tab.is_running else entry.tab,
         movement=movement,
     )
 

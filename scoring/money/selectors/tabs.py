@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from django.conf import settings
 from django.db.models import Prefetch, Q, QuerySet
-from django.utils import timezone, translation
+from django.db.models.functions import Coalesce
+from django.utils import timezone
 
-from scoring.base.settlement import settle, settles_in_fewest
+from scoring.base.settlement import settle, settle_through, settles_in_fewest
+from scoring.core.entry_words import labels_of
 from scoring.core.players import recent_players
 from scoring.models import (
     Balance,
@@ -19,6 +20,7 @@ from scoring.models import (
     Movement,
     PlanLine,
     Player,
+    Session,
     Tab,
 )
 
@@ -77,12 +79,18 @@ class TabPlan:
     def paid_count(self) -> int:
         return len(self.lines) - len(self.unpaid)
 
-    def clears(self, balances: dict[Player, int]) -> bool:
-        left = Counter(balances)
-        for line in self.lines:
+    def stands_for(self, balances: dict[Player, int], host_id: int | None) -> bool:
+        """Whether it tells what the balances do: only a host has a transfer but no balance."""
+        left, unpaid = Counter(balances), self.unpaid
+        for line in unpaid:
             left[line.payer] += line.due
             left[line.payee] -= line.due
-        return not any(left.values())
+        return (
+            not any(left.values())
+            and all(balances.get(one) or one.pk == host_id for one in players_in(unpaid))
+            and all(host_id in (None, line.payer.pk, line.payee.pk) for line in unpaid)
+            and len({(line.payer, line.payee) for line in self.lines}) == len(self.lines)
+        )
 
     def line(self, line_id: int) -> Line | None:
         return next((line for line in self.lines if line.pk == line_id), None)
@@ -102,12 +110,12 @@ def balances_of(tab: Tab) -> dict[Player, int]:
 
 
 def valid_plan(tab: Tab, balances: dict[Player, int]) -> TabPlan | None:
-    """The stored plan, as long as what is unpaid on its lines still clears the tab exactly.
+    """The stored plan, as long as it stands for the balances.
 
     Paying a line or voiding that payment keeps this true; any other change to the tab breaks it.
     """
     plan = last_stored_plan(tab)
-    return plan if plan.clears(balances) else None
+    return plan if plan.stands_for(balances, tab.host_id) else None
 
 
 def last_stored_plan(tab: Tab) -> TabPlan:
@@ -155,17 +163,18 @@ def _plan_of(
     return TabPlan(lines, is_fewest)
 
 
-def fresh_plan(balances: dict[Player, int]) -> TabPlan:
-    lines = [Line(one.payer, one.payee, one.amount) for one in settle(balances)]
-    return TabPlan(lines, settles_in_fewest(balances))
+def fresh_plan(balances: dict[Player, int], host: Player | None = None) -> TabPlan:
+    transfers = settle_through(host, balances) if host else settle(balances)
+    lines = [Line(one.payer, one.payee, one.amount) for one in transfers]
+    return TabPlan(lines, not host and settles_in_fewest(balances))
 
 
 def fresh_plan_for(tab: Tab, balances: dict[Player, int]) -> TabPlan:
     """Ties go by a night's roster, which a device knows even for players who have no id yet."""
-    roster = [] if tab.is_running else tab.session.roster
+    roster = tab.session.roster if tab.is_session else []
     places = {player_id: place for place, player_id in enumerate(roster)}
     in_order = sorted(balances, key=lambda player: (places.get(player.pk, len(places)), player.pk))
-    return fresh_plan({player: balances[player] for player in in_order})
+    return fresh_plan({player: balances[player] for player in in_order}, tab.host)
 
 
 def plan_as_it_would_be(tab: Tab, balances: dict[Player, int] | None = None) -> TabPlan:
@@ -175,16 +184,27 @@ def plan_as_it_would_be(tab: Tab, balances: dict[Player, int] | None = None) -> 
 
 
 def carry_overs() -> QuerySet[Entry]:
-    """Those that stand. A session that has one is carried."""
-    return Entry.objects.filter(kind=Entry.Kind.CARRY, voided_at=None)
+    """Those onto running tabs that stand. A session or a gathering that has one is carried."""
+    standing = Entry.objects.filter(kind=Entry.Kind.CARRY, voided_at=None)
+    return standing.exclude(purpose=Entry.Purpose.GATHERED)
+
+
+def gathering_tab_of(tab: Tab) -> Tab | None:
+    """If it is the tab of a gathering's table."""
+    return tab.session.settling_tab if tab.is_session and tab.session.gathering_id else None
+
+
+def onward_tabs(tab: Tab) -> list[Tab]:
+    """Those to which its debts go, in order: its gathering's, and then a running tab."""
+    onward = list(filter(None, [gathering_tab_of(tab)]))
+    if carry_overs().filter(tab=[tab, *onward][-1]).exists():
+        onward.append(Tab.objects.get(is_running=True, currency=[tab, *onward][-1].currency))
+    return onward
 
 
 def opening_balances(tab: Tab) -> QuerySet[Entry]:
     """Oldest first. The first release kept no purpose, but filled in the reason."""
-    reasons = []
-    for language, _name in settings.LANGUAGES:
-        with translation.override(language):
-            reasons.append(str(Entry.Purpose.OPENING.label))
+    reasons = labels_of(Entry.Purpose.OPENING)
     is_opening = Q(purpose=Entry.Purpose.OPENING) | Q(purpose="", note__in=reasons)
     return tab.entries.filter(is_opening, voided_at=None).order_by("pk")
 
@@ -193,8 +213,26 @@ def unsettled() -> QuerySet[Balance]:
     return Balance.objects.exclude(amount=0)
 
 
+def hosted_and_unpaid() -> QuerySet[Tab]:
+    """Their hosts have transfers to make, even with no balance of their own."""
+    return Tab.objects.filter(host__isnull=False, pk__in=unsettled().values("tab"))
+
+
 def is_in_play(tab: Tab) -> bool:
-    return not tab.is_running and tab.session.is_open
+    return not tab.is_running and tab.owner.is_open
+
+
+def in_play(field: str = "pk") -> Q:
+    """Matches where `field` is the tab of an open session, or of a gathering that has one."""
+    tables = Session.objects.filter(ended_at=None, voided=False)
+    gatherings = tables.filter(gathering__isnull=False).values("gathering__tab")
+    return Q(**{f"{field}__in": tables.values("tab")}) | Q(**{f"{field}__in": gatherings})
+
+
+def newest_first(tabs: QuerySet[Tab]) -> QuerySet[Tab]:
+    """After the running tabs."""
+    started = Coalesce("session__started_at", "gathering__started_at")
+    return tabs.order_by("-is_running", started.desc(), "-pk")
 
 
 def just_paid() -> QuerySet[Entry]:
@@ -208,16 +246,19 @@ def just_paid() -> QuerySet[Entry]:
 
 
 def changes_on(tab: Tab) -> QuerySet[Change]:
-    """Everything logged about a tab, and about its session if it has one."""
+    """Everything logged about a tab, and about its session or its gathering's tables."""
+    if tab.is_gathering:
+        tables = tab.gathering.tables
+        on_tables = Q(session__in=tables.all()) | Q(tab__in=tables.values("tab"))
+        return Change.objects.filter(Q(tab=tab) | on_tables)
     if tab.is_running:
         return Change.objects.filter(Q(tab=tab) | Q(tab__isnull=False, details__onto=tab.pk))
     return Change.objects.filter(Q(tab=tab) | Q(session=tab.session))
 
 
 def tabs_to_carry(currency: str = "") -> QuerySet[Tab]:
-    """The tabs of sessions that are over, with something unpaid; in any currency, or in one."""
-    is_over = Q(session__ended_at__isnull=False) | Q(session__voided=True)
-    tabs = Tab.objects.filter(is_over, pk__in=unsettled().values("tab"))
+    """Those whose play is over, with something unpaid; in any currency, or in one."""
+    tabs = Tab.objects.filter(~in_play(), is_running=False, pk__in=unsettled().values("tab"))
     return tabs.filter(currency=currency) if currency else tabs
 
 
@@ -226,18 +267,34 @@ def carry_version(tab_versions: Iterable[tuple[int, int]]) -> int:
     return zlib.crc32(repr(sorted(tab_versions)).encode())
 
 
+def explaining(tab: Tab, path: str = "") -> Q:
+    """Matches the entries that explain its balances. A gathering's include its tables' own."""
+    if not tab.is_gathering:
+        return tab.holds(path)
+    on_tables = {f"{path}tab__in": tab.gathering.tables.values("tab"), f"{path}onto": None}
+    return Q(**{f"{path}tab": tab}) | Q(**on_tables)
+
+
 def entries_on(tab: Tab) -> QuerySet[Entry]:
     """Newest first, ready for `describe_entry`."""
     movements = Movement.objects.select_related("payer", "payee").order_by("pk")
-    entries = Entry.objects.filter(tab.holds()).prefetch_related(Prefetch("movements", movements))
-    return entries.select_related("tab__session").order_by("-pk")
+    entries = Entry.objects.filter(explaining(tab)).exclude(purpose=Entry.Purpose.GATHERED)
+    entries = entries.prefetch_related(Prefetch("movements", movements))
+    return entries.select_related("tab__session", "tab__gathering").order_by("-pk")
 
 
 def players_on(tab: Tab) -> QuerySet[Player]:
     """Who an entry on this tab can name."""
     if tab.is_running:
         return Player.current()
-    return Player.current().filter(pk__in=tab.balances.values("player"))
+    came = Q(pk__in=tab.balances.values("player"))
+    if tab.is_gathering:
+        # Whoever was only at a table that has been parted from it did not come.
+        came = Q(pk__in=unsettled().filter(tab=tab).values("player"))
+        came |= Q(pk__in=tab.presences.values("player")) | Q(pk__in=players_with_entries(tab))
+        tables = tab.gathering.tables.filter(voided=False).values("tab")
+        came |= Q(pk__in=Balance.objects.filter(tab__in=tables).values("player"))
+    return Player.current().filter(came)
 
 
 def players_to_offer(tab: Tab) -> list[Player]:
@@ -251,5 +308,5 @@ def players_to_offer(tab: Tab) -> list[Player]:
 
 
 def players_with_entries(tab: Tab) -> set[int]:
-    movements = Movement.objects.filter(entry__tab=tab, entry__voided_at=None)
+    movements = Movement.objects.filter(explaining(tab, "entry__"), entry__voided_at=None)
     return {one for pair in movements.values_list("payer", "payee").distinct() for one in pair}

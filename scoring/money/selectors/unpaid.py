@@ -14,15 +14,15 @@ from scoring.base.settlement import settle
 from scoring.models import PlanLine, Player, Tab
 
 from .balances import usual_first
-from .tabs import TabPlan, carry_version, just_paid, stored_plans, unsettled
+from .tabs import TabPlan, carry_version, in_play, just_paid, newest_first, stored_plans, unsettled
 
 
 @dataclass(frozen=True)
 class UnpaidTab:
     pk: int
     version: int
-    #: None on the running tab.
-    session_id: int | None
+    is_running: bool
+    host_id: int | None
     #: By player id, without the zeros.
     balances: dict[int, int]
     #: The stored one, if it still stands. It is read only for the tabs on the page.
@@ -30,7 +30,11 @@ class UnpaidTab:
 
     @property
     def transfers(self) -> int:
-        return len(self.plan.unpaid) if self.plan else _transfers_to_clear(self.balances)
+        if self.plan:
+            return len(self.plan.unpaid)
+        if self.host_id:
+            return len(self.balances.keys() - {self.host_id})
+        return _transfers_to_clear(self.balances)
 
 
 @dataclass(frozen=True)
@@ -51,11 +55,11 @@ class Unpaid:
     @cached_property
     def nights(self) -> list[UnpaidTab]:
         """Those that can be netted."""
-        return [one for one in self.owing if one.session_id]
+        return [one for one in self.owing if not one.is_running]
 
     @property
     def netted(self) -> UnpaidTab | None:
-        return next((one for one in self.owing if not one.session_id), None)
+        return next((one for one in self.owing if one.is_running), None)
 
     @property
     def version(self) -> int:
@@ -93,9 +97,9 @@ class Unpaid:
 
         def planned(one: UnpaidTab) -> UnpaidTab:
             plan = plans.get(one.pk)
-            if plan and plan.clears({Player(pk=pk): due for pk, due in one.balances.items()}):
-                return replace(one, plan=plan)
-            return one
+            balances = {Player(pk=pk): due for pk, due in one.balances.items()}
+            stands = plan and plan.stands_for(balances, one.host_id)
+            return replace(one, plan=plan) if stands else one
 
         return replace(self, tabs=[planned(one) for one in self.tabs])
 
@@ -106,23 +110,24 @@ def unpaid_in(wanted: str) -> Unpaid:
     for tab_id, player_id, amount in unsettled().values_list("tab", "player", "amount"):
         balances[tab_id][player_id] = amount
     listed = Q(pk__in=unsettled().values("tab")) | Q(pk__in=just_paid().values("tab"))
-    is_open = Q(is_running=False, session__ended_at=None, session__voided=False)
-    rows = (
-        Tab.objects.filter(listed)
-        .order_by("-is_running", "-session__started_at", "-pk")
-        .values_list(
-            "pk", "version", "session", "currency", ExpressionWrapper(is_open, BooleanField())
-        )
+    rows = newest_first(Tab.objects.filter(listed)).values_list(
+        "pk",
+        "currency",
+        ExpressionWrapper(in_play(), BooleanField()),
+        "version",
+        "is_running",
+        "host",
     )
-    by_currency, in_play = defaultdict(list), []
-    for pk, version, session_id, currency, is_in_play in rows:
+    by_currency, playing = defaultdict(list), []
+    for pk, currency, is_in_play, version, is_running, host_id in rows:
         if not is_in_play:
-            by_currency[currency].append(UnpaidTab(pk, version, session_id, balances.get(pk, {})))
+            owed = balances.get(pk, {})
+            by_currency[currency].append(UnpaidTab(pk, version, is_running, host_id, owed))
         elif pk in balances:
-            in_play.append(pk)
+            playing.append(pk)
     currencies = sorted(by_currency, key=usual_first)
     shown = wanted if wanted in currencies else next(iter(currencies), "")
-    return Unpaid(shown, currencies, by_currency[shown], in_play, is_everyone_square=not balances)
+    return Unpaid(shown, currencies, by_currency[shown], playing, is_everyone_square=not balances)
 
 
 def _transfers_to_clear(balances: Mapping[int, int]) -> int:

@@ -1,4 +1,4 @@
-"""What a session's watchers see of its money. They write nothing, not even a plan."""
+"""What watchers see of a session's or a gathering's money. They write nothing, not even a plan."""
 
 from typing import Any
 
@@ -7,24 +7,26 @@ from django.http import Http404
 from scoring.models import Ledger, PaymentQR, Session
 
 from .cards import Watcher, plan_cards
-from .results import session_results
+from .results import Results, session_results
 
 
 def watch_context(session: Session, token: str) -> dict[str, Any]:
+    return watched_plan(session_results(session), Watcher("watch-qr", token))
+
+
+def watched_plan(results: Results, watcher: Watcher) -> dict[str, Any]:
     """For `money/watch_plan.html`."""
-    results, ledger = session_results(session), Ledger.load()
-    state = results.state
+    state, ledger = results.state, Ledger.load()
     carried, notes = state.on_running_tab()
-    watcher = Watcher("watch-qr", token)
     return {
-        "watching": token,
+        "watching": watcher.token,
         "ledger": ledger,
-        "currency": session.currency,
+        "currency": state.tab.currency,
         "results": results,
         "state": state,
         "notes": [*state.notes, *notes],
         "cards": plan_cards(
-            session.tab, carried or state.plan.lines, ledger, watcher, among=state.players
+            state.tab, carried or state.plan.lines, ledger, watcher, among=state.players
         ),
     }
 

@@ -11,7 +11,7 @@ from scoring.core.writes import Write, check_expected, idempotent
 from scoring.models import Change, Entry, Player
 from scoring.money.cash import checksum, rounding
 from scoring.money.selectors.cash import cash_step
-from scoring.money.selectors.tabs import balances_of, changes_on, plan_as_it_would_be
+from scoring.money.selectors.tabs import balances_of, changes_on, is_in_play, plan_as_it_would_be
 
 from .entries import add_entry, lock_tab, log_entry, record_entry, running_tab
 
@@ -54,11 +54,11 @@ def each_gives(player: Player, others: Sequence[Player], amount: int) -> dict[Pl
 
 @idempotent
 def carry(*, write: Write, tab_id: int) -> Change:
-    """Move what is unpaid on a session's tab to the running tab for its currency."""
+    """Move what is unpaid for a session or a gathering to the running tab for its currency."""
     tab = lock_tab(tab_id, write)
     if tab.is_running:
         raise Refusal(_("These nights are netted already."))
-    if tab.session.is_open:
+    if is_in_play(tab):
         raise Refusal(_("End the night before leaving it to settle later."))
     unpaid = plan_as_it_would_be(tab).unpaid
     if not unpaid:

@@ -1,7 +1,8 @@
 """Storing a tab's balances, in the transaction of the write that changed them."""
 
-from collections import Counter
 from collections.abc import Mapping
+
+from django.db.models import F
 
 from scoring.base import limits
 from scoring.base.messages import _
@@ -33,7 +34,29 @@ def store_balances(tab: Tab, balances: Mapping[int, int]) -> None:
 
 def set_balances(tab: Tab, balances: Mapping[int, int]) -> bool:
     """The caller has locked the tab. True if a balance changed."""
+    return _replace(tab, _stored(tab), balances)
+
+
+def add_to_balances(tab: Tab, changes: Mapping[int, int]) -> None:
+    """The caller has locked the tab."""
     stored = _stored(tab)
+    _replace(
+        tab, stored, {pk: stored.get(pk, 0) + changes.get(pk, 0) for pk in [*stored, *changes]}
+    )
+
+
+def shift_balances(tab: Tab, changes: Mapping[int, int]) -> None:
+    add_to_balances(tab, changes)
+    raise_version(tab)
+
+
+def raise_version(tab: Tab) -> None:
+    """In the database, since one write can hold several copies of a tab."""
+    Tab.objects.filter(pk=tab.pk).update(version=F("version") + 1)
+    tab.version += 1
+
+
+def _replace(tab: Tab, stored: Mapping[int, int], balances: Mapping[int, int]) -> bool:
     changed = _differing(stored, balances)
     for player_id, amount in changed.items():
         if abs(amount) > max(limits.BALANCE, abs(stored.get(player_id, 0))):
@@ -46,19 +69,6 @@ def set_balances(tab: Tab, balances: Mapping[int, int]) -> bool:
             )
     _upsert(tab, changed)
     return bool(changed)
-
-
-def shift_balances(tab: Tab, changes: Mapping[int, int]) -> None:
-    """The caller has locked the tab."""
-    balances = Counter(_stored(tab))
-    balances.update(changes)
-    set_balances(tab, balances)
-    raise_version(tab)
-
-
-def raise_version(tab: Tab) -> None:
-    tab.version += 1
-    tab.save(update_fields=["version"])
 
 
 def _stored(tab: Tab) -> dict[int, int]:

@@ -31,7 +31,7 @@ Plans = dict[tuple[int, Debts], list[Transfer[int]]]
 def carry_all(*, write: Write, currency: str = "") -> Change:
     """Planning is the slow part, so it is done before any lock is taken."""
     plans: Plans = {}
-    for tab in tabs_to_carry(currency).select_related("session"):
+    for tab in tabs_to_carry(currency).select_related("session", "host"):
         balances = balances_of(tab)
         debts = tuple((player.pk, amount) for player, amount in balances.items() if amount)
         unpaid = plan_as_it_would_be(tab, balances).unpaid
@@ -42,8 +42,8 @@ def carry_all(*, write: Write, currency: str = "") -> Change:
 @idempotent
 def _carry_all(*, write: Write, planned: Plans, only: str) -> Change:
     wanted = list(tabs_to_carry(only).values_list("pk", flat=True))
-    locked = Tab.objects.select_for_update(of=["self"]).filter(pk__in=wanted).order_by("pk")
-    tabs = list(locked.select_related("session"))
+    locked = Tab.objects.select_for_update(of=["self"]).filter(pk__in=wanted)
+    tabs = list(locked.order_by("is_gathering", "pk").select_related("session", "gathering"))
     # Read once they are locked, since another writer may just have carried some.
     debts = _debts_by_tab()
     tabs = [tab for tab in tabs if tab.pk in debts]

@@ -21,12 +21,14 @@ from scoring.money.selectors.tabs import (
     carry_overs,
     changes_on,
     is_in_play,
+    onward_tabs,
     stored_plan,
     unsettled,
     valid_plan,
 )
 
-from .balances import shift_balances
+from .balances import raise_version, set_balances, shift_balances
+from .gathered import carry_to_gathering
 
 _PLANS_TO_TRY = 5
 
@@ -43,10 +45,10 @@ def running_tab(currency: str) -> Tab:
     return Tab.objects.get_or_create(currency=currency, is_running=True)[0]
 
 
-def lock_running_tab_of(tab: Tab) -> None:
-    """If a session's tab is carried. For a write that has to lock the players before it posts."""
-    if carry_overs().filter(tab=tab).exists():
-        lock_tab(running_tab(tab.currency).pk)
+def lock_onward_tabs(tab: Tab) -> None:
+    """For a write that has to lock the players before it posts."""
+    for onward in onward_tabs(tab):
+        lock_tab(onward.pk)
 
 
 def add_entry(
@@ -89,6 +91,8 @@ def void_entry(*, write: Write, entry_id: int) -> Change:
     entry = _lock_entry(entry_id)
     if entry.voided_at is not None:
         raise _overtaken(entry)
+    if entry.purpose == Entry.Purpose.GATHERED:
+        raise Refusal(_("Part the table from its gathering instead."))
     if entry.kind != Entry.Kind.CARRY:
         with _passing_on(entry.tab, write):
             change = _void(write, entry)
@@ -122,10 +126,15 @@ def restore_entry(*, write: Write, entry_id: int) -> Change:
 
 
 def carry_difference(tab: Tab, device: str = "") -> None:
-    """Once a session is carried, whatever else becomes owed on it follows to the running tab.
+    """Whatever becomes owed on a tab follows its carry-overs: to its gathering, and on from there.
 
-    While it is played on, that waits for its end, since a table in play is not counted as owed.
+    To a running tab, that waits for the end of play, since play is not counted as owed till then.
     """
+    if tab.is_session and tab.session.gathering_id:
+        owed = dict(tab.balances.values_list("player", "amount"))
+        set_balances(tab, {})
+        tab = carry_to_gathering(tab.session, owed)
+        raise_version(tab)
     if not carry_overs().filter(tab=tab).exists() or is_in_play(tab):
         return
     if transfers := settle(balances_of(tab)):
@@ -133,6 +142,15 @@ def carry_difference(tab: Tab, device: str = "") -> None:
         purpose = Entry.Purpose.DIFFERENCE
         entry = record_entry(tab, Entry.Kind.CARRY, transfers, onto=onto, purpose=purpose)
         log_entry(Write(device=device), entry)
+
+
+def take_back_from_gathering(tab: Tab, onto: Tab) -> None:
+    """The caller has locked both tabs, and logs it."""
+    for carry in tab.entries.filter(purpose=Entry.Purpose.GATHERED, voided_at=None):
+        carry.tab, carry.onto, carry.voided_at = tab, onto, timezone.now()
+        carry.save(update_fields=["voided_at"])
+        _post(carry, carry.movements.all(), sign=-1)
+        _bring_back_plan(tab)
 
 
 def log_entry(write: Write, entry: Entry, kind: Change.Kind = Change.Kind.ENTRY) -> Change:
@@ -174,7 +192,7 @@ def _bring_back_plan(tab: Tab) -> None:
     if valid_plan(tab, balances):
         return
     for plan in tab.plans.filter(retired=True).order_by("-pk")[:_PLANS_TO_TRY]:
-        if stored_plan(plan.lines.all()).clears(balances):
+        if stored_plan(plan.lines.all()).stands_for(balances, tab.host_id):
             tab.plans.filter(retired=False).update(retired=True)
             tab.plans.filter(pk=plan.pk).update(retired=False)
             return

@@ -1,7 +1,8 @@
-"""Read-only links to a running tab, or to one player's debts."""
+"""Read-only links to a running tab, a gathering, or one player's debts."""
 
 import secrets
 
+from scoring.core.entry_words import tab_title
 from scoring.core.ledger import lock_ledger
 from scoring.core.writes import Write, idempotent, log_change
 from scoring.models import Change, MoneyLink, Player, Tab
@@ -25,5 +26,8 @@ def revoke_link(*, write: Write, subject: Tab | Player) -> Change:
 
 
 def _log(write: Write, subject: Tab | Player, *, on: bool) -> Change:
-    name = subject.currency if isinstance(subject, Tab) else subject.name
+    if isinstance(subject, Player):
+        name = subject.name
+    else:
+        name = subject.currency if subject.is_running else tab_title(subject)
     return log_change(write, Change.Kind.MONEY_LINK, details={"subject": name, "on": on})

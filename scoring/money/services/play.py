@@ -1,22 +1,39 @@
 """Where play meets money."""
 
 from collections import Counter
+from collections.abc import Set
 
 from scoring.base.settlement import Transfer
 from scoring.core.writes import Write
 from scoring.models import Entry, Player, Session, Tab
 from scoring.models.totals import Tally
 
-from .balances import session_balances, set_balances
+from .balances import raise_version, session_balances, set_balances
 from .entries import add_entry, carry_difference, void_entry
+from .gathered import carry_to_gathering, date_gathering
 
 
-def post_play(write: Write, session: Session, tally: Tally, *, may_end: bool) -> bool:
-    """Every edit of play ends here. True if a balance changed."""
-    has_changed = set_balances(session.tab, session_balances(session, tally))
-    if (has_changed or may_end) and not session.is_open:
-        carry_difference(session.tab, write.device)
-    return has_changed
+def post_play(
+    write: Write, session: Session, tally: Tally, changed: Set[str], *, is_step: bool
+) -> None:
+    """Every edit of play ends here. `changed` are the names of the settings that it has changed."""
+    owed, tabs = session_balances(session, tally), [session.tab]
+    if session.gathering_id:
+        has_moved = any(owed.values())
+        set_balances(session.tab, dict.fromkeys(owed, 0))
+        tabs.append(carry_to_gathering(session, owed))
+        if timing := changed & {"started_at", "ended_at", "voided"}:
+            # The gathering goes by its tables' rows, and the caller saves this one only later.
+            session.save(update_fields=timing)
+            date_gathering(tabs[-1].gathering)
+    else:
+        has_moved = set_balances(session.tab, owed)
+    if (has_moved or changed & {"ended_at", "voided"}) and not session.is_open:
+        carry_difference(tabs[-1], write.device)
+    # Play leaves a tab's version alone, so that a payment can be typed in while it goes on.
+    if (has_moved and not is_step) or changed & {"currency", "ended_at"}:
+        for tab in tabs:
+            raise_version(tab)
 
 
 def post_cash(

@@ -3,23 +3,29 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
+from scoring.base.refusals import Refusal
 from scoring.core.expectations import Expectation, Rounding, TabVersion
-from scoring.core.http.lookups import session_or_404, tab_or_404
-from scoring.core.http.responses import action_view, form_view, posted, saved, write_from
+from scoring.core.http.lookups import gathering_or_404, session_or_404, tab_or_404
+from scoring.core.http.responses import action_view, explain, form_view, posted, saved, write_from
+from scoring.models import Tab
 from scoring.money.cash import checksum, rounding
 from scoring.money.forms.adjustments import AdjustmentForm, OpeningBalancesForm
 from scoring.money.forms.base import BalancesForm
 from scoring.money.forms.costs import SharedCostForm
 from scoring.money.selectors.cash import cash_step
-from scoring.money.selectors.effects import effect_of
+from scoring.money.selectors.effects import effect_of, home_of
 from scoring.money.selectors.tabs import balances_of
-from scoring.money.services import adjustments
+from scoring.money.services import adjustments, presence
 
 
 def adjust(request: HttpRequest, tab_id: int) -> HttpResponse:
-    form = AdjustmentForm(posted(request), tab=tab_or_404(tab_id))
+    """It opens on the tab where the debts are, which for a netted night is not its own."""
+    tab = tab_or_404(tab_id)
+    if request.method != "POST" and (home := home_of(tab)) != tab:
+        return redirect("adjust", home.pk)
+    form = AdjustmentForm(posted(request), tab=tab)
     return _with_preview(request, form, "money/adjust.html", TabVersion(form.tab.version))
 
 
@@ -36,8 +42,28 @@ def open_balances(request: HttpRequest, tab_id: int) -> HttpResponse:
 
 
 def share_cost(request: HttpRequest, session_id: int) -> HttpResponse:
-    form = SharedCostForm(posted(request), tab=tab_or_404(session_or_404(pk=session_id).tab_id))
-    return _with_preview(request, form, "money/shared_cost.html", preview="money/shares.html")
+    return _share_cost(request, tab_or_404(session_or_404(pk=session_id).settling_tab.pk))
+
+
+def share_gathering_cost(request: HttpRequest, gathering_id: int) -> HttpResponse:
+    return _share_cost(request, tab_or_404(gathering_or_404(gathering_id).tab_id))
+
+
+def _share_cost(request: HttpRequest, tab: Tab) -> HttpResponse:
+    """Posted with `?guest`, it adds that person, and gives the form again as it was typed."""
+    template = "money/shared_cost.html"
+    if request.method != "POST" or "guest" not in request.GET:
+        form = SharedCostForm(posted(request), tab=tab)
+        return _with_preview(request, form, template, preview="money/shares.html")
+    typed: dict[str, Any] = {**request.POST.dict(), "sharers": request.POST.getlist("sharers")}
+    problem = ""
+    try:
+        presence.add_guest(write=write_from(request), tab_id=tab.pk, name=typed.get("guest", ""))
+        typed["guest"] = ""
+    except Refusal as refusal:
+        problem = explain(refusal)
+    context = {"form": SharedCostForm(tab=tab, initial=typed), "tab": tab, "problem": problem}
+    return render(request, template, context | {"has_added": True})
 
 
 def round_for_cash(request: HttpRequest, tab_id: int) -> HttpResponse:

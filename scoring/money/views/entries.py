@@ -40,7 +40,7 @@ def ask_to_restore(request: HttpRequest, entry_id: int) -> HttpResponse:
 
 @require_safe
 def ask_to_undo_carry(request: HttpRequest, entry_id: int) -> HttpResponse:
-    entry = get_object_or_404(Entry.objects.exclude(onto=None), pk=entry_id)
+    entry = get_object_or_404(Entry, pk=entry_id, onto__is_running=True)
     assert entry.onto
     paid_since = Entry.objects.filter(
         tab=entry.onto, kind=Entry.Kind.PAYMENT, voided_at=None, pk__gt=entry.pk

@@ -1,4 +1,4 @@
-"""Read-only links to a running tab and to one player's debts, and what they show."""
+"""Read-only links to a running tab, a gathering or one player's debts, and what they show."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from scoring.core.http.access import origin_for_others, public
 from scoring.core.http.etags import ledger_etag
 from scoring.core.http.live import live
-from scoring.core.http.lookups import player_or_404
+from scoring.core.http.lookups import gathering_or_404, player_or_404
 from scoring.core.http.paging import page_of
 from scoring.core.http.responses import action_view, saved, write_from
 from scoring.models import Ledger, MoneyLink, PaymentQR, Player, Tab
@@ -19,9 +19,11 @@ from scoring.money.selectors.balances import currencies_of
 from scoring.money.selectors.bars import balance_bars
 from scoring.money.selectors.cards import PlanCard, Watcher, plan_cards
 from scoring.money.selectors.debts import debts_of
+from scoring.money.selectors.gatherings import gathering_context
 from scoring.money.selectors.links import links_to, working_links
-from scoring.money.selectors.results import running_state
+from scoring.money.selectors.results import gathering_results, running_state
 from scoring.money.selectors.statements import whole_statement
+from scoring.money.selectors.watching import watched_plan
 from scoring.money.services import links
 
 from .lookups import running_tab_or_404
@@ -29,9 +31,9 @@ from .qrs import qr_picture
 from .statements import ROWS_ON_A_PAGE
 
 
-def show_link(request: HttpRequest, currency: str = "", player_id: int = 0) -> HttpResponse:
+def show_link(request: HttpRequest, **about: Any) -> HttpResponse:
     """A POST makes the link first, so that the button is one tap."""
-    subject = _subject(currency, player_id)
+    subject = _subject(**about)
     if request.method == "POST" and not links_to(subject).exists():
         links.make_link(write=write_from(request), subject=subject)
     link = get_object_or_404(links_to(subject))
@@ -41,8 +43,8 @@ def show_link(request: HttpRequest, currency: str = "", player_id: int = 0) -> H
 
 
 @action_view
-def revoke_link(request: HttpRequest, currency: str = "", player_id: int = 0) -> HttpResponse:
-    links.revoke_link(write=write_from(request), subject=_subject(currency, player_id))
+def revoke_link(request: HttpRequest, **about: Any) -> HttpResponse:
+    links.revoke_link(write=write_from(request), subject=_subject(**about))
     return saved()
 
 
@@ -57,7 +59,8 @@ def _link_etag(token: str) -> str:
 def watch(request: HttpRequest, token: str) -> HttpResponse:
     link = get_object_or_404(working_links(), token=token)
     if link.tab:
-        return TemplateResponse(request, "money/running_tab.html", _tab_context(link.tab, link))
+        template = "money/gathering.html" if link.tab.is_gathering else "money/running_tab.html"
+        return TemplateResponse(request, template, _tab_context(link.tab, link))
     assert link.player
     currencies = currencies_of(link.player)
     wanted = request.GET.get("currency")
@@ -86,7 +89,9 @@ def payee_qr(request: HttpRequest, token: str, qr_id: int) -> HttpResponse:
     return qr_picture(qr)
 
 
-def _subject(currency: str, player_id: int) -> Tab | Player:
+def _subject(currency: str = "", player_id: int = 0, gathering_id: int = 0) -> Tab | Player:
+    if gathering_id:
+        return gathering_or_404(gathering_id).tab
     return running_tab_or_404(currency) if currency else player_or_404(player_id)
 
 
@@ -95,6 +100,10 @@ def _watcher(link: MoneyLink) -> Watcher:
 
 
 def _tab_context(tab: Tab, link: MoneyLink) -> dict[str, Any]:
+    if tab.is_gathering:
+        results = gathering_results(tab.gathering)
+        watched = watched_plan(results, _watcher(link))
+        return gathering_context(results) | watched
     state, balances = running_state(tab)
     return {
         "watching": link.token,

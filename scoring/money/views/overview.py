@@ -32,7 +32,7 @@ def balances(request: HttpRequest) -> HttpResponse:
     page = page_of(request, unpaid.tabs, NIGHTS_ON_A_PAGE)
     on_page = [one.pk for one in page.items]
     unpaid = unpaid.with_plans(on_page)
-    tabs = Tab.objects.select_related("session").in_bulk([*on_page, *unpaid.in_play])
+    tabs = Tab.objects.select_related("session", "gathering").in_bulk([*on_page, *unpaid.in_play])
     lines = {
         tabs[one.pk]: (one.plan or current_plan(tabs[one.pk])).lines
         for one in unpaid.tabs
@@ -53,7 +53,8 @@ def balances(request: HttpRequest) -> HttpResponse:
             (tab, tab_name(tab, ledger), plan_cards(tab, theirs, ledger, among=totals, qrs=qrs))
             for tab, theirs in lines.items()
         ],
-        "in_play": [tabs[pk].session for pk in unpaid.in_play],
+        "in_play": [(tabs[pk], tab_name(tabs[pk], ledger)) for pk in unpaid.in_play],
+        "only_tab": tabs.get(unpaid.owing[0].pk) if len(unpaid.owing) == 1 else None,
         "running_currencies": running_currencies(),
     }
     return TemplateResponse(request, "money/balances.html", context)

@@ -13,7 +13,7 @@ from scoring.base import limits
 from scoring.core.http.access import heavy, takes_upload
 from scoring.core.http.lookups import number_in, player_or_404, tab_or_404
 from scoring.core.http.responses import action_view, posted, saved, write_from
-from scoring.models import PaymentQR, Tab
+from scoring.models import PaymentQR
 from scoring.money.forms.qrs import PaymentQRForm
 from scoring.money.selectors.qrs import reading_of
 from scoring.money.services import qrs
@@ -27,7 +27,7 @@ def set_qr(request: HttpRequest, player_id: int) -> HttpResponse:
     back, initial = reverse("player", args=[player_id]), {}
     if tab_id := number_in(request, "tab"):
         tab = tab_or_404(tab_id)
-        back, initial = _settle_address(tab), {"currency": tab.currency}
+        back, initial = tab.get_absolute_url(), {"currency": tab.currency}
     form = PaymentQRForm(posted(request), request.FILES or None, initial=initial)
     if "preview" in request.GET:
         return render(request, "money/qr_preview.html", _preview(form))
@@ -64,9 +64,3 @@ def _preview(form: PaymentQRForm) -> dict[str, Any]:
     reading = form.cleaned_data["picture"]
     png = b64encode(reading.png).decode()
     return {"reading": reading, "png": png, "currency": form.cleaned_data["currency"]}
-
-
-def _settle_address(tab: Tab) -> str:
-    if tab.is_running:
-        return reverse("running-tab", args=[tab.currency])
-    return reverse("settle", args=[tab.session.pk])

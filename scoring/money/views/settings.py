@@ -1,15 +1,30 @@
 """The dollar rate, and a currency's cash step."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 
 from scoring.core.expectations import RielRate
 from scoring.core.http.lookups import tab_or_404
 from scoring.core.http.responses import form_view, posted
 from scoring.core.parsing.amounts import write_amount
 from scoring.models import Ledger
+from scoring.money.forms.hosts import HostForm
 from scoring.money.forms.settings import CashStepForm, RateForm
 from scoring.money.selectors.cash import cash_step
-from scoring.money.services import settings
+from scoring.money.selectors.tabs import gathering_tab_of
+from scoring.money.services import presence, settings
+
+
+def set_host(request: HttpRequest, tab_id: int) -> HttpResponse:
+    if (tab := tab_or_404(tab_id)).is_running:
+        raise Http404
+    form = HostForm(posted(request), tab=gathering_tab_of(tab) or tab)
+    return form_view(
+        request,
+        form,
+        "money/host.html",
+        {},
+        save=lambda write: presence.set_host(write=write, tab_id=form.tab.pk, name=form.name()),
+    )
 
 
 def set_rate(request: HttpRequest) -> HttpResponse:

@@ -1,5 +1,6 @@
-"""Settling up: a night's Result and Payments, and the running tabs."""
+"""Settling up: a night's Result and Payments, a gathering's, and the running tabs."""
 
+from operator import attrgetter
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -7,22 +8,27 @@ from django.template.response import TemplateResponse
 
 from scoring.core.http.etags import ledger_etag, session_money_etag
 from scoring.core.http.live import live
-from scoring.core.http.lookups import number_in, session_or_404
+from scoring.core.http.lookups import gathering_or_404, number_in, session_or_404
 from scoring.core.http.paging import page_of
-from scoring.core.standings import latest_seats
 from scoring.models import Ledger, Session
 from scoring.money.selectors.bars import balance_bars
 from scoring.money.selectors.cards import plan_cards
 from scoring.money.selectors.cash import cash_step
-from scoring.money.selectors.results import SessionResults, running_state, session_results
+from scoring.money.selectors.leaving import leaver_of
+from scoring.money.selectors.presence import company_on
+from scoring.money.selectors.results import (
+    Results,
+    gathering_results,
+    running_state,
+    session_results,
+)
 from scoring.money.selectors.state import TabState
-from scoring.money.selectors.tabs import Line, entries_on, players_in
+from scoring.money.selectors.tabs import Line, entries_on, is_in_play, players_in
 from scoring.money.services.payments import current_plan
 
 from .lookups import running_tab_or_404
 
 ENTRIES_ON_A_PAGE = 20
-_FEWEST_TO_PLAY = 2
 
 
 @live(session_money_etag)
@@ -34,14 +40,24 @@ def settle(request: HttpRequest, session_id: int) -> HttpResponse:
 
 
 def night_result(request: HttpRequest, session: Session) -> HttpResponse:
-    """With `?leaving=ID`, only what that player has to settle."""
     results = session_results(session, current_plan)
-    leaving = _leaving(request, results) if session.is_open and not results.still_in_play else {}
-    plan, leaver = results.state.plan, leaving.get("leaver")
-    context = night_context(results, "result") | leaving
-    lines = plan.lines_of(leaver) if leaver else plan.lines
-    context |= _plan_context(results.state, lines, context)
+    context = night_context(results, "result")
+    may_leave = session.is_open and not (session.gathering_id or results.still_in_play)
+    context |= _settling_context(request, results, context, may_leave=may_leave)
     return TemplateResponse(request, "money/night_result.html", context)
+
+
+@live(ledger_etag)
+def settle_gathering(request: HttpRequest, gathering_id: int) -> HttpResponse:
+    """With `?tab=payments`, what makes up each balance."""
+    gathering = gathering_or_404(gathering_id)
+    results = gathering_results(gathering, current_plan)
+    context = _tab_context(results.state) | {"gathering": gathering, "results": results}
+    if request.GET.get("tab") == "payments" and gathering.currency:
+        context["page"] = page_of(request, entries_on(gathering.tab), ENTRIES_ON_A_PAGE)
+    else:
+        context |= _settling_context(request, results, context, may_leave=gathering.is_open)
+    return TemplateResponse(request, "money/settle_gathering.html", context)
 
 
 def night_payments(request: HttpRequest, session: Session) -> HttpResponse:
@@ -52,7 +68,7 @@ def night_payments(request: HttpRequest, session: Session) -> HttpResponse:
     return TemplateResponse(request, "money/night_payments.html", context)
 
 
-def night_context(results: SessionResults, showing: str) -> dict[str, Any]:
+def night_context(results: Results, showing: str) -> dict[str, Any]:
     """For the frame of a night's page, whichever part it is `showing`."""
     night = {"session": results.session, "results": results, "showing": showing}
     return _tab_context(results.state) | night
@@ -70,23 +86,24 @@ def running_tab(request: HttpRequest, currency: str) -> HttpResponse:
     return TemplateResponse(request, "money/running_tab.html", context)
 
 
-def _leaving(request: HttpRequest, results: SessionResults) -> dict[str, Any]:
-    seated = latest_seats(results.session)
-    # Someone who has left their seat may still owe for the round that they walked out of.
-    owing = [player for player, balance in results.balances.items() if balance]
-    here = {player.pk: player for player in [*seated, *owing]}
-    leaver = here.get(number_in(request, "leaving"))
-    if leaver is None:
-        return {"may_leave": here.values()}
-    stayers = [player for player in seated if player != leaver]
-    return {
-        "may_leave": here.values(),
-        "leaver": leaver,
-        "headline": results.state.headline_for(leaver),
-        "unpaid_count": sum(bool(line.due) for line in results.state.plan.lines_of(leaver)),
-        "stayers": stayers,
-        "can_play_on": leaver in seated and len(stayers) >= _FEWEST_TO_PLAY,
-    }
+def _settling_context(
+    request: HttpRequest, results: Results, known: dict[str, Any], *, may_leave: bool
+) -> dict[str, Any]:
+    """For `money/settling.html`. With `?leaving=ID`, only what that player has to settle."""
+    state = results.state
+    context: dict[str, Any] = {"is_in_play": is_in_play(state.tab)}
+    lines = state.plan.lines
+    if may_leave and state.tab.currency:
+        company = company_on(state.tab)
+        # Whoever has gone stays on the list, so that it holds still, and they may yet owe.
+        context["may_leave"] = everyone = sorted(
+            [*company.here, *company.gone], key=attrgetter("sort_key")
+        )
+        wanted = number_in(request, "leaving")
+        if player := next((one for one in everyone if one.pk == wanted), None):
+            context["leaver"] = leaver = leaver_of(player, state, company)
+            context["headline"], lines = leaver.headline, leaver.lines
+    return context | _plan_context(state, lines, known)
 
 
 def _tab_context(state: TabState) -> dict[str, Any]:

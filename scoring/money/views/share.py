@@ -5,11 +5,17 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from scoring.core.http.lookups import player_or_404, session_or_404
+from scoring.core.http.lookups import gathering_or_404, player_or_404, session_or_404
 from scoring.models import Ledger
 from scoring.money.selectors.debts import debts_of
-from scoring.money.selectors.results import running_state, session_results
-from scoring.money.selectors.share import Post, player_post, running_tab_post, session_post
+from scoring.money.selectors.results import gathering_results, running_state, session_results
+from scoring.money.selectors.share import (
+    Post,
+    gathering_post,
+    player_post,
+    running_tab_post,
+    session_post,
+)
 from scoring.money.services.payments import current_plan
 
 from .lookups import currency_or_404, running_tab_or_404
@@ -22,6 +28,15 @@ def share_session(request: HttpRequest, session_id: int) -> HttpResponse:
     post = session_post(results, Ledger.load(), with_money="no_money" not in request.GET)
     link_url = reverse("share-watch", args=[session.pk])
     return _dialog(request, post, link_url, is_night=True, has_money=bool(session.currency))
+
+
+@require_safe
+def share_gathering(request: HttpRequest, gathering_id: int) -> HttpResponse:
+    gathering = gathering_or_404(gathering_id)
+    results = gathering_results(gathering, current_plan)
+    post = gathering_post(results, Ledger.load(), with_money="no_money" not in request.GET)
+    link_url = reverse("gathering-link", args=[gathering_id])
+    return _dialog(request, post, link_url, is_night=True, has_money=bool(gathering.currency))
 
 
 @require_safe

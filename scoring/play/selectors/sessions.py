@@ -2,17 +2,22 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import BigIntegerField, Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from scoring.core.formatting.numbers import in_points, matches, money
 from scoring.core.parsing.dates import horizon
 from scoring.core.periods import Period
 from scoring.core.standings import SessionTotals, latest_seats, totals_of_each
 from scoring.games.registry import game_of
-from scoring.models import ImportedPart, Player, Session
+from scoring.models import Gathering, ImportedPart, Player, Session
 from scoring.money.selectors.state import Status, owed_tabs
+
+_GATHERING_SPAN = timedelta(days=7)
+_NIGHTS_TO_JOIN = 20
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,7 @@ class Summary:
 
 
 def newest_first() -> QuerySet[Session]:
-    return Session.objects.select_related("tab").order_by("-started_at", "-pk")
+    return Session.objects.select_related("tab", "gathering__tab").order_by("-started_at", "-pk")
 
 
 def newest_session_id() -> int:
@@ -64,6 +69,23 @@ def dated_ahead() -> QuerySet[Session]:
 
 def open_sessions(*, after: int = 0) -> list[Summary]:
     return summarise(newest_first().filter(ended_at=None, voided=False)[after:])
+
+
+def open_gatherings() -> QuerySet[Gathering]:
+    tables = Session.objects.filter(ended_at=None, voided=False)
+    return Gathering.objects.filter(pk__in=tables.values("gathering")).select_related("tab")
+
+
+def nights_to_join(session: Session) -> list[Session]:
+    """Those within a few days that could settle with it, nearest first."""
+    near = (session.started_at - _GATHERING_SPAN, session.started_at + _GATHERING_SPAN)
+    found = newest_first().filter(started_at__range=near, voided=False).exclude(pk=session.pk)
+    if session.gathering_id:
+        found = found.filter(gathering=None)
+    if currency := session.settling_tab.currency:
+        found = found.filter(tab__currency__in=["", currency])
+    nearest = sorted(found, key=lambda one: abs(one.started_at - session.started_at))
+    return nearest[:_NIGHTS_TO_JOIN]
 
 
 def past_sessions(count: int) -> list[Summary]:
@@ -82,18 +104,22 @@ def find_sessions(period: Period, player: Player | None, *, owed: bool) -> Query
         sessions = sessions.filter(pk__in=player.standings.values("session"))
     if owed:
         over = sessions.exclude(ended_at=None, voided=False)
-        sessions = over.filter(tab__in=list(owed_tabs(list(over.values_list("tab", flat=True)))))
+        tabs = over.values_list(
+            Coalesce("gathering__tab", "tab", output_field=BigIntegerField()), flat=True
+        )
+        unpaid = list(owed_tabs(list(tabs)))
+        sessions = over.filter(Q(tab__in=unpaid) | Q(gathering__tab__in=unpaid))
     return sessions
 
 
 def summarise(sessions: Iterable[Session]) -> list[Summary]:
     sessions = list(sessions)
     totals = totals_of_each(sessions)
-    owed = owed_tabs([session.tab_id for session in sessions])
+    owed = owed_tabs([session.settling_tab.pk for session in sessions])
     return [
         Summary(one, totals[one.pk], status is Status.OWED, status is Status.ON_RUNNING_TAB)
         for one in sessions
-        for status in [owed.get(one.tab_id)]
+        for status in [owed.get(one.settling_tab.pk)]
     ]
 
 

@@ -19,7 +19,6 @@ from scoring.games.rounds import check_terms
 from scoring.models import Change, Session, Terms
 from scoring.models.players import Players
 from scoring.models.records import TERMS_SETTINGS, RoundRecord, SessionPart
-from scoring.money.services.balances import raise_version
 from scoring.money.services.play import post_cash, post_play
 
 from .storage import replace_rounds
@@ -125,11 +124,7 @@ def apply_edit(
     first = edit.before.first if old or new else session.last_round + 1
     tally = replace_rounds(session, first, old, new, None if "roster" in settings else players)
     post_cash(write, session.tab, _cash_in(old), _cash_in(new), _unseated(old, new))
-    may_end = bool(settings.keys() & {"ended_at", "voided"})
-    has_moved_money = post_play(write, session, tally, may_end=may_end)
-    # Play leaves the tab's version alone, so that a payment can be typed in while it goes on.
-    if (has_moved_money and not is_step) or settings.keys() & {"currency", "ended_at"}:
-        raise_version(session.tab)
+    post_play(write, session, tally, settings.keys(), is_step=is_step)
 
 
 def _unseated(old: Sequence[RoundRecord], new: Sequence[RoundRecord]) -> set[int]:
@@ -204,6 +199,8 @@ def _change_settings(session: Session, settings: Mapping[str, Any]) -> None:
 
 
 def _change_currency(session: Session, currency: str) -> None:
+    if session.gathering_id:
+        raise Refusal(_("A gathering has one currency. Part this table from it first."))
     if session.tab.entries.filter(voided_at=None).exists():
         raise Refusal(_("The currency is fixed while a payment, adjustment or netting stands."))
     session.tab.currency = currency

@@ -14,7 +14,7 @@ from scoring.games.rounds import ScoredRound, stored_rounds
 from scoring.games.terms import known_games, points_by_game
 from scoring.models import Player, Session
 from scoring.money.selectors.effects import Effect as TabEffect
-from scoring.money.selectors.effects import passed_on, running_balances
+from scoring.money.selectors.effects import onward_balances, passed_on
 
 from .corrections import Correction
 from .edits import apply_edit, lock_session
@@ -59,7 +59,7 @@ class Preview:
     notes: list[Message]
     #: Who deals the open round, if that changes.
     new_dealer: Player | None
-    #: What it does to the running tab, if the session was carried.
+    #: What it does to the gathering's tab or the running tab, if its debts go there.
     carried: TabEffect
     #: Saving must come to the same `mark_of`.
     mark: str
@@ -75,9 +75,9 @@ def preview(session_id: int, describe: Callable[[Session], Correction]) -> Previ
     correction = describe(session)
     edit, has_ended = correction.edit, session.ended_at is not None
     before = _state(session, edit.before.first)
-    running = running_balances(session.tab)
+    onward = onward_balances(session.tab)
     apply_edit(Write(), session, edit)
-    carried = passed_on(running, running_balances(session.tab))
+    carried = passed_on(onward, onward_balances(session.tab))
     after = _state(session, edit.before.first)
     transaction.set_rollback(True)
 

@@ -13,7 +13,7 @@ from scoring.games.seating import new_round, with_due_dealer
 from scoring.games.waiting import carried_seats, carried_terms
 from scoring.models import Change, Player
 from scoring.models.records import RoundRecord, TermsRecord
-from scoring.money.services.entries import lock_running_tab_of
+from scoring.money.services.entries import lock_onward_tabs
 from scoring.rules import NotSeated
 
 from .edits import Edit, Step, with_newcomers
@@ -115,7 +115,7 @@ def change_seats(
     when: When = None,
 ) -> Change:
     current = OpenRound.lock(session_id, write)
-    lock_running_tab_of(current.session.tab)
+    lock_onward_tabs(current.session.tab)
     seating = seating_by_name(_terms_for_seats(current, when), names, dealer, bench)
     return current.save(write, seats_step(current, seating, when))
 

@@ -17,7 +17,7 @@ from scoring.core.players import players_named
 from scoring.core.writes import Write, log_change
 from scoring.models import Change, Player, Session
 from scoring.models.players import new_player_uid
-from scoring.money.services.entries import lock_running_tab_of
+from scoring.money.services.entries import lock_onward_tabs
 from scoring.play.services.seating import bring_back
 
 from .commands import Command
@@ -98,7 +98,7 @@ class Cast:
         if not (archived or any(self._is_worth_storing(one) for one in unknown)):
             return {}
         if self._session:
-            lock_running_tab_of(self._session.tab)
+            lock_onward_tabs(self._session.tab)
         lock_players()
         real = {
             self._resolved[one].pk: self._store(one)

@@ -5,13 +5,14 @@ from typing import Any
 
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
+from scoring.base import limits
 from scoring.core.formatting.looks import own_colour
 from scoring.core.parsing.dates import horizon
 from scoring.core.players import recent_players
 from scoring.games.sameness import usual_key
 from scoring.models import Ledger, Round, Score, Session, Standing, Terms
 
-OPEN_TABLES_HELD = 8
+OPEN_TABLES_HELD = limits.OPEN_TABLES_IN_GATHERING
 _PLAYERS_HELD = 300
 _NIGHTS_WITH_TERMS = 20
 _TERMS_HELD = 12

@@ -97,6 +97,8 @@ class Start(Seated, Command):
     terms: Terms
     #: For a night that was kept on paper.
     played_at: Moment | None = None
+    #: A night with which it makes a gathering.
+    beside: Uid | None = None
 
     def settings(self) -> dict[str, Any]:
         is_on_paper = self.played_at and self.played_at < horizon()

@@ -86,7 +86,9 @@ def take_commands(
         summary.append(_("Entered on another device too, and counted once: %(count)s.", count=once))
     if discarded:
         summary.append(_("Discarded: %(count)s.", count=discarded))
-    summary += (warning for receipt in receipts for warning in receipt.warnings)
+    summary += (
+        warning for receipt in receipts for warning in (*receipt.warnings, *receipt.notices)
+    )
     return Outcome(
         summary, receipts[-1].clashes, [one for one in written if one["key"] not in landed]
     )

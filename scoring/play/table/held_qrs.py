@@ -26,7 +26,7 @@ def qrs_by_stamp() -> dict[str, PaymentQR]:
 
 
 def qr_for_device(stamp: str) -> dict[str, Any] | None:
-    """A picture with no single code in it is too large to hold, and comes with no image."""
+    """It has no image if it is for one payment, or if it is a picture, too large to hold."""
     if not (qr := qrs_by_stamp().get(stamp)):
         return None
     reading = reading_of(qr)
@@ -34,8 +34,8 @@ def qr_for_device(stamp: str) -> dict[str, Any] | None:
     return {
         "player": qr.player.uid,
         "currency": qr.currency,
-        "image": as_data_address(reading.png) if reading else "",
-        "account": vars(account),
+        "image": as_data_address(reading.png) if reading and not reading.is_one_off else "",
+        "account": {"name": account.name, "currency": account.currency},
     }
 
 

@@ -1,6 +1,7 @@
 """Which of the ledger's payments each device's marks stand for, as the change log has it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Q
@@ -24,21 +25,21 @@ class _Mark:
 
 
 class Marks:
-    """A night's and, once it is netted, those of the nights that share its running tab.
+    """A night's, and those of the nights that share its gathering or its running tab.
 
     A change's details can have `same_as`, a mark's shares; `takes_back`, the key of a mark; and
     `in_place_of`, the entry of which only this part is left.
     """
 
-    def __init__(self, tab_id: int, running_tab_id: int | None = None) -> None:
+    def __init__(self, tab_id: int, onward_ids: Sequence[int] = ()) -> None:
         self._tab_id = tab_id
         #: By key. One that was taken back is left out.
         self._standing: dict[str, _Mark] = {}
         #: The entries whose own mark was taken back. Only others' shares keep them.
         self.withdrawn: set[int] = set()
         place = Q(tab=tab_id)
-        if running_tab_id:
-            netted = Entry.objects.filter(onto=running_tab_id).values("tab")
+        if onward_ids:
+            netted = Entry.objects.filter(onto__in=onward_ids).values("tab")
             place |= Q(tab__in=netted, details__has_any_keys=["same_as", "takes_back"])
         log = Change.objects.filter(place, kind__in=_KINDS).order_by("pk")
         for key, kind, tab, details in log.values_list("key", "kind", "tab", "details"):

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from django.db.models import Q, Sum
 from django.utils.translation import gettext
 
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
-from scoring.core.entry_words import describe_movement
+from scoring.core.entry_words import describe_movement, tab_title
 from scoring.core.formatting.numbers import money
 from scoring.core.writes import Write
 from scoring.models import Balance, Change, Entry, Movement, Player, Session
-from scoring.money.selectors.tabs import carry_overs
+from scoring.money.selectors.tabs import onward_tabs
 from scoring.money.services import entries, payments
 
 from . import set_aside
@@ -119,13 +120,15 @@ def _payments(which: Q) -> list[Movement]:
 
 
 def _free_payments(command: Pay, session: Session, payer: Player) -> list[_Match]:
-    """Once the night is carried, its debts are paid on the running tab."""
+    """Its debts are paid on its gathering's tab, and once it is carried on the running tab."""
+    onward = onward_tabs(session.tab)
     place = Q(entry__tab=session.tab_id)
-    if carried := carry_overs().filter(tab=session.tab_id).order_by("pk").first():
-        place |= Q(entry__tab=carried.onto_id, entry__gt=carried.pk)
+    for tab, onto in pairwise([session.tab, *onward]):
+        if carried := tab.entries.filter(onto=onto, voided_at=None).order_by("pk").first():
+            place |= Q(entry__tab=onto, entry__gt=carried.pk)
     if not (found := _payments(place & Q(payer=payer.pk))):
         return []
-    marks = Marks(session.tab_id, carried.onto_id if carried else None)
+    marks = Marks(session.tab_id, [tab.pk for tab in onward])
     free = marks.free_for(command, {one.entry_id: one.amount for one in found})
     return [_Match(one, free[one.entry_id]) for one in found if one.entry_id in free]
 
@@ -183,8 +186,9 @@ def _shares(amount: int, matches: Sequence[_Match]) -> Shares:
 
 
 def _still_owed(session: Session, payer: Player) -> int:
-    carried_to = carry_overs().filter(tab=session.tab_id).values("onto")
-    balances = Balance.objects.filter(Q(tab=session.tab_id) | Q(tab__in=carried_to), player=payer)
+    balances = Balance.objects.filter(
+        tab__in=[session.tab, *onward_tabs(session.tab)], player=payer.pk
+    )
     return -int(balances.aggregate(balance=Sum("amount", default=0))["balance"])
 
 
@@ -194,8 +198,8 @@ def _question(command: Pay, matches: Sequence[_Match], lacking: int) -> Question
 
     def in_words(match: _Match) -> str:
         parts = [describe_movement(match.movement)]
-        if match.movement.entry.tab.is_running:
-            parts.append(gettext("Netted nights"))
+        if not match.movement.entry.tab.is_session:
+            parts.append(tab_title(match.movement.entry.tab))
         if match.free < match.movement.amount:
             parts.append(gettext("%(amount)s of it is not matched yet") % amount(match.free))
         return " · ".join(parts)

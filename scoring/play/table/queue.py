@@ -31,6 +31,7 @@ from .commands import (
     Unpay,
     chain_from,
 )
+from .gathering import follow_seats, join_as_started
 from .merging import Choice
 from .pacing import Pace
 from .payments import MayBeMarked, take_back_payment, take_payment
@@ -53,6 +54,8 @@ class Receipt:
     discarded: list[str] = field(default_factory=list)
     #: About what was stored, for someone who decided without seeing the clash.
     warnings: list[Message] = field(default_factory=list)
+    #: For the scorekeeper, about what was stored otherwise than they meant.
+    notices: list[Message] = field(default_factory=list)
     clashes: list[Clash] = field(default_factory=list)
     #: Of the nights that the commands were for.
     session_ids: set[int] = field(default_factory=set)
@@ -71,7 +74,19 @@ def receive(
     pace = Pace()
     for uid, waiting in nights.items():
         _Arrival(waiting, device, decided.get(uid), receipt, pace).take()
+    _tell_other_tables(commands, device, receipt)
     return receipt
+
+
+def _tell_other_tables(commands: Sequence[Command], device: str, receipt: Receipt) -> None:
+    keys = set(receipt.landed)
+    landed = [command for command in commands if command.key in keys]
+    for start in landed:
+        if isinstance(start, Start) and start.beside:
+            joined, problem = join_as_started(start, device)
+            receipt.session_ids.update(joined)
+            receipt.notices += filter(None, [problem])
+    receipt.session_ids.update(follow_seats(landed, device))
 
 
 class _Arrival:

@@ -25,6 +25,7 @@ from scoring.money.selectors.tabs import entry_balances, last_stored_plan
 from scoring.play.services.edits import Edit, lock_session
 
 from .entries import OTHER, edit_of, entry_of, players_in
+from .other_tables import OtherTables
 
 Json = dict[str, Any]
 #: By id, what the page knows each player by: their uid, or else their name.
@@ -80,7 +81,10 @@ def _read(session_id: int, by_uid: bool, for_watcher: bool) -> Json:
     undo = _undo_steps(session, 1 if for_watcher else STEPS_HELD)
     redo = [] if for_watcher else _redo_steps(session)
     besides = {} if for_watcher else _besides(session)
-    players = players_in((step.edit for step in undo + redo), [*session.roster, *besides])
+    others = None if for_watcher else OtherTables(session)
+    named = [*session.roster, *besides, *(others.player_ids if others else ())]
+    named += filter(None, [session.tab.host_id])
+    players = players_in((step.edit for step in undo + redo), named)
     handles = {pk: player.uid if by_uid else player.name for pk, player in players.items()}
     settings = {name: getattr(session, name) for name in _DEVICE_SETTINGS}
     settings |= {name: settings[name] and settings[name].record for name in TERMS_SETTINGS}
@@ -104,6 +108,8 @@ def _read(session_id: int, by_uid: bool, for_watcher: bool) -> Json:
         | _for_scorekeeper(session, handles)
         | {
             "names": list({one.uid: one.name for one in players.values() if by_uid}.items()),
+            "gathering": others and others.for_device(handles),
+            "host": handles.get(session.tab.host_id or 0),
             "besides": [(handles[pk], amount) for pk, amount in besides.items()],
             "undo": list(_stack(undo, first, handles))[::-1],
             "redo": list(_stack(redo, first, handles))[::-1],
@@ -116,6 +122,9 @@ def _for_scorekeeper(session: Session, handles: Handles) -> Json:
     routes |= {"hand": "enter-hand", "cost": "shared-cost"}
     urls = {name: reverse(route, args=[session.pk]) for name, route in routes.items()}
     urls["sheet"] += "?tab=rounds"
+    if session.gathering_id:
+        routes = {"gathering": "gathering", "settle": "settle-gathering", "watch": "gathering-link"}
+        urls |= {name: reverse(routes[name], args=[session.gathering_id]) for name in routes}
     last_entry = session.tab.entries.order_by("pk").only("tab", "created_at").last()
     latest = play_changes(session).order_by("pk").values("key", "kind", "device", "at").last()
     return {

@@ -89,8 +89,8 @@ def session_log(request: HttpRequest, session_id: int) -> HttpResponse:
 
 @live(ledger_etag)
 def ledger_log(request: HttpRequest) -> HttpResponse:
-    """What belongs to no session: players, QRs, the rate and the running tabs."""
-    changes = Change.objects.filter(session=None).exclude(tab__is_running=False).order_by("-pk")
+    """What belongs to no session: players, QRs, the rate, gatherings and running tabs."""
+    changes = Change.objects.filter(session=None, tab__session=None).order_by("-pk")
     page = page_of(request, changes, CHANGES_ON_A_PAGE)
     return TemplateResponse(
         request, "play/history/log.html", {"page": page, "log": log_lines(page.items)}

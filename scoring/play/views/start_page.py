@@ -19,7 +19,7 @@ from scoring.games.registry import DEFAULT_TERMS, KINDS, USUAL_KIND
 from scoring.models import Session
 from scoring.money.selectors.balances import outstanding
 from scoring.play.forms.terms import StakeForm
-from scoring.play.selectors.sessions import open_sessions, past_sessions
+from scoring.play.selectors.sessions import open_gatherings, open_sessions, past_sessions
 from scoring.play.table.catalogue import OPEN_TABLES_HELD
 from scoring.play.table.page import edition, page_context, start_page_files
 
@@ -72,9 +72,15 @@ def table(request: HttpRequest, session_id: int) -> HttpResponse:
 
 
 @require_safe
+def add_table(request: HttpRequest, session_id: int) -> HttpResponse:
+    return start_page(request, "beside", session_id)
+
+
+@require_safe
 def home_ledger(request: HttpRequest) -> HttpResponse:
     context = {
         "outstanding": outstanding(),
+        "gatherings": open_gatherings(),
         "past_sessions": past_sessions(_PAST_SESSIONS),
         "older_tables": open_sessions(after=OPEN_TABLES_HELD),
     }

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods
 from pydantic import BaseModel
 
 from scoring.base.names import has_control
+from scoring.core.formatting.language import translated
 from scoring.core.http.access import device_name, takes_upload
 from scoring.core.http.etags import ledger_etag, night_etag
 from scoring.core.http.live import SEEN
@@ -112,6 +113,7 @@ def _reply(
         "now": timezone.now(),
         "landed": receipt.landed,
         "counted_once": receipt.counted_once,
+        "notices": list(map(translated, receipt.notices)),
         "conflicts": [clash.to_json() for clash in receipt.clashes],
         "nights": [night | {"etag": _tagged(night["etag"])} for night in nights],
         "catalogue": held,

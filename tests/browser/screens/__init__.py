@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from bitledger.circles import services
 
-from . import games, money, more, rounds, sharing, table
+from . import games, gatherings, money, more, rounds, sharing, table
 from .ledger import LONG_NAMES as LONG_NAMES
 from .ledger import FullLedger
 
@@ -21,9 +21,8 @@ def empty_screens():
 
 def full_screens():
     full = FullLedger()
-    return [
-        one for area in (table, games, money, sharing, rounds, more) for one in area.screens(full)
-    ]
+    areas = (table, games, money, sharing, rounds, more, gatherings)
+    return [one for area in areas for one in area.screens(full)]
 
 
 def stranger_screens():

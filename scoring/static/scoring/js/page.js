@@ -17,6 +17,11 @@ function copy(button) {
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (button?.dataset.copy) copy(button);
+  if (button?.dataset.plus) {
+    const field = document.getElementById(button.dataset.plus);
+    field.value = field.value.replace(/([^+])$/, "$1+");
+    field.focus();
+  }
   if (button && "print" in button.dataset) window.print();
 });
 

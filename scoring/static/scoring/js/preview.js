@@ -1,4 +1,5 @@
 // A form with a `data-preview` element can be saved only while that shows what would be saved.
+import { renewCsrfToken } from "./csrf.js";
 import { dialog, holdTaps } from "./dialog.js";
 import { hideNotice, showNotice, words } from "./notice.js";
 
@@ -40,6 +41,11 @@ document.addEventListener("htmx:beforeSend", ({ detail: { elt: preview, xhr } })
   setOutdated(form, true);
   xhr.addEventListener("loadend", () => {
     if (!isAwaited()) return;
+    // The token was missing or old. Only a second refusal is reported.
+    if (xhr.status === 403 && !form.dataset.wasRefused) {
+      form.dataset.wasRefused = "yes";
+      return void renewCsrfToken().then(() => htmx.trigger(preview, "retry"));
+    }
     setOutdated(form, xhr.status !== 200);
     form.classList.toggle("unanswered", xhr.status !== 200);
     if (xhr.status === 200) sayIfChanged(form, preview);

@@ -29,7 +29,7 @@ function drawingOf(screen, uid) {
     return drawMissing(link.askedFor !== uid && link.inReach !== false);
   }
   if (uid && Object.hasOwn(NIGHT_SCREENS, screen)) return NIGHT_SCREENS[screen]();
-  if (screen !== "new") return drawHome();
+  if (screen !== "new" && screen !== "beside") return drawHome();
   // The form starts from the last night's terms, which a new device has yet to hear.
   return catalogue().etag || link.inReach !== null ? drawSetUp() : drawMissing(true);
 }

@@ -112,7 +112,22 @@ interface Tally {
   memory: any;
 }
 
+interface OtherTable {
+  uid: string;
+  name: string;
+  id?: number | null;
+  roster: string[];
+  /** Empty once it has ended. */
+  seats: string[];
+  totals: Total[];
+}
+
 interface Night extends Settings {
+  gathering?: { uid: string; name: string; tables: OtherTable[] } | null;
+  /** Until the ledger has it: the night with which it makes a gathering. */
+  beside?: string;
+  /** Whoever collects and pays out. */
+  host?: string | null;
   colours?: OwnColour[];
   uid: string;
   /** Null until the ledger has it. */
@@ -315,6 +330,7 @@ interface Reply {
   now: string;
   landed: string[];
   counted_once: string[];
+  notices: string[];
   conflicts: Clash[];
   nights: Night[];
   catalogue: Catalogue | null;

@@ -193,7 +193,7 @@ function addToSnapshot(commands, etag, fresh) {
   const names = added.flatMap(({ table }) => table?.names ?? []);
   write(`night:${night.uid}`, {
     ...night,
-    ...(fresh && { id: fresh.id, urls: fresh.urls }),
+    ...(fresh && { id: fresh.id, urls: fresh.urls, gathering: fresh.gathering, beside: undefined }),
     besides: [...besides],
     marks: [...(night.marks ?? []), ...paymentsIn(added)],
     names: [...new Map([...names, ...(night.names ?? [])])],

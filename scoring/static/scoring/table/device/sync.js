@@ -165,6 +165,7 @@ function take(reply, sent, decided, etags) {
     link.clashes.set(clash.night, { ...clash, decision, etag: etagOf.get(clash.night) });
   }
   if (reply.counted_once.length) showNotice(say("counted-once"), reply.counted_once.at(-1));
+  for (const notice of reply.notices) showNotice(notice);
   if (reply.catalogue?.asks_time_zone) tellTimeZone();
 }
 

@@ -87,8 +87,25 @@ export function describe({ entry, text = "" }, board) {
   return { label: sentence, sentence };
 }
 
-/** @param {Board} board @param {Map<string, number> | undefined} changes */
-function seats(board, changes) {
+/**
+ * Where else a player sits, or else their total over all tables if they have played at another.
+ * @param {Board} board @param {string} player @param {OtherTable[]} others
+ */
+function elsewhere({ night, terms, tally }, player, others) {
+  const also = !night.ended && others.find((table) => table.seats.includes(player));
+  const stays = !night.next_seats.length || night.next_seats.includes(player);
+  if (also && stays)
+    return { text: say("also-at", { table: format.nightName(also) }), look: "hot" };
+  const theirs = others.flatMap(({ totals }) => totals).filter((one) => one.player === player);
+  const all = [...tally.totals, ...theirs];
+  const total = night.currency
+    ? format.signedMoney(moneyOf(all, player), night.currency)
+    : format.plain(pointsOf(all, player, gameOf(terms)), bestOf(terms));
+  return theirs.length ? { text: say("all-tables", { total }), look: "" } : [];
+}
+
+/** @param {Board} board @param {Map<string, number> | undefined} changes @param {OtherTable[]} others */
+function seats(board, changes, others) {
   const { night, terms, tally, open } = board;
   const figures = figuresOf(board);
   const players = seatsOf(board);
@@ -120,6 +137,7 @@ function seats(board, changes) {
         ((figures.inMoney ? !isInMoney(terms) && inPoints : night.currency && money) || ""),
       look: `${isOut ? "out" : "card"} ${change > 0 && !bestOf(terms) ? "won" : ""}`,
       tags,
+      lowTags: [elsewhere(board, player, others)].flat(),
     };
   });
 }
@@ -215,7 +233,7 @@ export function boardValues(board, controls = {}) {
   const { night, open, terms, lastStep } = board;
   const last = lastStep && describe(lastStep, board);
   const felt = {
-    seats: seats(board, open ? last?.changes : undefined),
+    seats: seats(board, open ? last?.changes : undefined, controls.others ?? []),
     count: seatsOf(board).length,
     layout: seatsOf(board).length > 5 ? "many" : "few",
     isOpen: Boolean(open),

@@ -86,7 +86,7 @@ export function dayAndClock(moment) {
 /** @param {string[]} names */
 export const listed = (names) => names.join(LANGUAGE.startsWith("zh") ? "、" : ", ");
 
-/** @param {Night} night */
+/** @param {Night | OtherTable} night */
 export const nightName = ({ name, id }) =>
   name || (id ? say("table", { number: id }) : say("new-table"));
 

@@ -200,12 +200,13 @@ function end(night) {
 }
 
 /** @param {Command} command @returns {Night} */
-function start({ key, night, name, at, played_at, currency, terms, seats, bench, dealer }) {
+function start({ key, night, name, at, played_at, currency, terms, seats, bench, dealer, beside }) {
   checkSeats(terms, seats);
   return {
     ...NOTHING_WAITS,
     uid: night,
     id: null,
+    beside,
     name,
     started_at: played_at ?? at,
     currency,

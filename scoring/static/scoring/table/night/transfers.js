@@ -10,6 +10,19 @@ export function settle(balances) {
   return [...groups(balances)].flatMap(clear).sort((one, other) => other.amount - one.amount);
 }
 
+/** Those who pay in come first. @param {string} host @param {Balances} balances */
+export const settleThrough = (host, balances) =>
+  balances
+    .filter(([player, amount]) => amount && player !== host)
+    .sort(
+      ([, one], [, other]) => Math.sign(one) - Math.sign(other) || Math.abs(other) - Math.abs(one),
+    )
+    .map(([player, amount]) =>
+      amount > 0
+        ? { payer: host, payee: player, amount }
+        : { payer: player, payee: host, amount: -amount },
+    );
+
 /**
  * A zero-sum group of k players needs k − 1 transfers, so the most groups need the fewest.
  * @param {Balances} balances @returns {Generator<Balances>}

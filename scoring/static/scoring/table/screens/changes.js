@@ -1,5 +1,6 @@
 // The dialogs that change a night's seats or terms, for this round or from the next.
 import { dialog } from "../../js/dialog.js";
+import { otherTables } from "../device/gathering.js";
 import { areAlike, termsInWords } from "../drawing/board.js";
 import { byId, say } from "../drawing/fill.js";
 import { lookOf } from "../drawing/looks.js";
@@ -72,6 +73,7 @@ function startPicking(board) {
     players: [...from.seats],
     dealer: from.dealer,
     present: board.night.roster,
+    others: () => otherTables(currentBoard().night),
     most,
     hasDealer: () => Boolean(scorerOf(termsInForce()).nextDealer),
     add: (players, player) =>

@@ -47,7 +47,7 @@ export async function fetchDialog(name, valuesOf = () => ({}), method = "GET") {
   const night = nightOf(route().uid);
   if (!url || !night) return;
   if (!(await loadHtmx())) return sayServerIsNeeded();
-  if (method === "POST") await renewCsrfToken();
+  if (method === "POST" || !document.body.dataset.csrfToken) await renewCsrfToken();
   await htmx.ajax(method, url, { target: "#dialog", values: valuesOf(night) }).catch(() => {});
 }
 

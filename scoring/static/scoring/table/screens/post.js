@@ -75,7 +75,11 @@ export function postOf(board, withMoney) {
   const currency = withMoney ? night.currency : "";
   const hasPoints = !night.currency || !(isMixed || isInMoney(terms));
   const isExplained =
-    currency && !night.voided && !night.is_carried && results.some(({ won, owed }) => won !== owed);
+    currency &&
+    !night.voided &&
+    !night.is_carried &&
+    !night.gathering &&
+    results.some(({ won, owed }) => won !== owed);
   const explained = ["from-play", "paid-and-costs", "now"].map((name) => say(name));
   const headings = isExplained ? explained : [say(currency ? "from-play" : "points-heading")];
 

@@ -3,6 +3,7 @@ import { changed } from "../device/storage.js";
 import { catalogue, nights, randomHex } from "../device/store.js";
 import { refreshCatalogue } from "../device/sync.js";
 import { byId, fill, say } from "../drawing/fill.js";
+import { nightName } from "../drawing/format.js";
 import { lookOf } from "../drawing/looks.js";
 import { directory, keyOf, lookalikes, nameOf, tidy } from "../night/names.js";
 import { on } from "./actions.js";
@@ -16,6 +17,7 @@ const KNOWN_SHOWN = 12;
  * @property {() => number} most
  * @property {() => boolean} hasDealer
  * @property {string[]} present Offered before other known players.
+ * @property {() => OtherTable[]} others The rest of its gathering.
  * @property {(players: string[], player: string) => string[]} add
  */
 
@@ -39,7 +41,17 @@ function byName(players) {
   return named;
 }
 
-const offered = () => byName([...picker.present, ...knownPlayers()]);
+/** Such as "At Porch". @param {string} player @param {OtherTable[]} tables */
+export function sitsAt(player, tables) {
+  const table = tables.find(({ seats }) => seats.includes(player));
+  return table ? say("at-table", { table: nightName(table) }) : "";
+}
+
+const present = () => [
+  ...new Set([picker.present, ...picker.others().map(({ roster }) => roster)].flat()),
+];
+
+const offered = () => byName([...present(), ...knownPlayers()]);
 
 /** The latest to play come first. */
 function knownPlayers() {
@@ -58,7 +70,8 @@ export function usePicker(next) {
 export function drawPicker(noDealer, { showsSeats = false } = {}) {
   const { players, dealer } = picker;
   const [known, most, hasDealer] = [[...offered().values()], picker.most(), picker.hasDealer()];
-  const offeredFirst = known.slice(0, Math.max(KNOWN_SHOWN, picker.present.length));
+  const offeredFirst = known.slice(0, Math.max(KNOWN_SHOWN, present().length));
+  const others = picker.others();
   const company = { roster: [...new Set([...offeredFirst, ...players])] };
   const isByRules = !players.slice(0, most).includes(dealer ?? "");
   const dealing = isByRules ? noDealer : say("deals", { player: nameOf(dealer ?? "") });
@@ -66,6 +79,7 @@ export function drawPicker(noDealer, { showsSeats = false } = {}) {
     known: company.roster.map((player) => ({
       ...withName(player),
       ...lookOf(player, company),
+      at: sitsAt(player, others),
       isIn: players.includes(player),
       number: players.indexOf(player) + 1,
     })),

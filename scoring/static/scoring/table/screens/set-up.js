@@ -1,6 +1,7 @@
 // Opening a table.
 
 import { inStorage } from "../../js/storage.js";
+import { asTable, otherTables } from "../device/gathering.js";
 import { changed, LEDGER } from "../device/storage.js";
 import { nightOf, randomHex } from "../device/store.js";
 import { seatsOf, termsInWords } from "../drawing/board.js";
@@ -26,9 +27,13 @@ import {
 
 const DRAFT = `${LEDGER}:set-up`;
 const OFFERS_SHOWN = 6;
+const MOST_TABLES = 10;
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 const setUpForm = () => /** @type {HTMLFormElement | null} */ (byId("set-up"));
+
+/** The night to which a table is being added. */
+const besideNight = () => (route().screen === "beside" ? nightOf(route().uid) : undefined);
 
 function chosenScorer() {
   const form = setUpForm();
@@ -40,6 +45,8 @@ const picker = {
   players: [],
   dealer: null,
   present: [],
+  others: () =>
+    [besideNight() ?? []].flat().flatMap((night) => [asTable(night), ...otherTables(night)]),
   most: () => chosenScorer().mostSeats,
   hasDealer: () => Boolean(chosenScorer().nextDealer),
   add: (players, player) => [...players, player],
@@ -57,12 +64,13 @@ export function drawSetUp() {
     }));
   const count = picker.players.length;
   return {
-    title: say("new-table"),
+    title: say(besideNight() ? "add-table" : "new-table"),
     template: "set-up-screen",
     values: {
       ...statusValues(),
+      isBeside: Boolean(besideNight()),
       picker: drawPicker(say("draw-dealer")),
-      offers: offers.length > 1 ? offers : [],
+      offers: offers.length > 1 && !besideNight() ? offers : [],
       start: count > 1 ? say("start-with", { count }) : say("start"),
       problem,
       termsFields: drawTermsFields(),
@@ -74,11 +82,13 @@ export function drawSetUp() {
 function onArrival() {
   const form = /** @type {HTMLFormElement} */ (setUpForm());
   const after = nightOf(route().uid);
-  if (after) picker.players = [...seatsOf(boardOf(after))];
+  if (after && !besideNight()) picker.players = [...seatsOf(boardOf(after))];
   problem = "";
   const [last] = after ? [after] : pastNights();
   const usual = last ? { terms: last.opening_terms, currency: last.currency } : recentOffers()[0];
-  writeTerms(form, usual ?? {});
+  // A gathering has one currency.
+  const fixCurrency = Boolean(after && besideNight() && usual.currency);
+  writeTerms(form, usual ?? {}, { fixCurrency });
   if (!usual) askAboutMoney(form);
   restoreDraft(form);
   changed();
@@ -129,7 +139,7 @@ export const uidFrom = (digits) => digits.replace(/(.{8})(.{4})(.{4})(.{4})/, "$
 /**
  * The sentence of a refusal, or "" once the table is open.
  * @param {Offer & { seats: string[], bench: string[], dealer?: string | null,
- *   name?: string, played_at?: string }} table
+ *   name?: string, played_at?: string, beside?: string }} table
  */
 export function startNight(table, { replace = false, uid = uidFrom(randomHex(32)) } = {}) {
   const { seats, terms } = table;
@@ -178,8 +188,12 @@ on({
       return refuseField(form, "date", say("bad-date"));
     }
     const extras = { name: tidy(fieldOf(form, "name").value), played_at: playedAt?.toISOString() };
+    const beside = besideNight()?.uid;
+    const isFull = picker.others().filter(({ seats }) => seats.length).length >= MOST_TABLES;
     // Back from the table should not lead to this form.
-    problem = startNight({ ...seating, ...offer, ...extras }, { replace: true });
+    problem = isFull
+      ? say("too-many-tables")
+      : startNight({ ...seating, ...offer, ...extras, beside }, { replace: true });
     if (problem) showRefusal();
   },
 });

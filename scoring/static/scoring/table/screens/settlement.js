@@ -1,11 +1,12 @@
 // A night's result and who pays whom, as this device knows them.
+import { isGathered } from "../device/gathering.js";
 import { paymentsIn, queue } from "../device/store.js";
 import { say } from "../drawing/fill.js";
 import { money } from "../drawing/format.js";
 import { withCash } from "../night/edits.js";
 import { hundredths } from "../night/points.js";
 import { gameOf, moneyOf, pointsOf } from "../night/scoring.js";
-import { settle } from "../night/transfers.js";
+import { settle, settleThrough } from "../night/transfers.js";
 
 /** @typedef {import("../night/transfers.js").Balances} Balances */
 /**
@@ -25,12 +26,18 @@ const planned = new Map();
  * The ledger's for as long as it clears the balances, or else the one that the ledger would make.
  * @param {Night} night @param {Balances} balances @returns {Line[]}
  */
-function planOf({ plan = [], is_carried, ended }, balances) {
+function planOf(night, balances) {
+  const { plan = [], is_carried, ended, host } = night;
+  if (isGathered(night)) return [];
   const due = plan.filter(({ is_paid }) => !is_paid);
-  if (after(balances, due).every(([, left]) => !left))
+  /** @param {string} player */
+  const mayHaveLine = (player) => player === host || new Map(balances).get(player);
+  const isTrue = due.every(({ payer, payee }) => mayHaveLine(payer) && mayHaveLine(payee));
+  if (isTrue && after(balances, due).every(([, left]) => !left))
     return plan.map((line) => ({ ...line, key: line.is_paid ? "ledger" : undefined }));
   // The ledger nets the rest as soon as it hears that the night has ended.
   if (is_carried && ended) return [];
+  if (host) return settleThrough(host, balances);
   const of = JSON.stringify(balances);
   if (!planned.has(of)) planned.set(of, settle(balances));
   return planned.get(of) ?? [];
@@ -111,6 +118,7 @@ export const amountOf = ({ amount }, { currency }) =>
 
 /** What the transfers alone do not say. @param {Night} night @param {Settlement} settlement */
 export function notesOf(night, { lines }) {
+  if (isGathered(night)) return [say("with-gathering")];
   const isOwed = lines.some(({ key }) => !key);
   const notes = [
     night.voided && "night-voided",

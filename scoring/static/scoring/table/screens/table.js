@@ -1,4 +1,5 @@
 // The scorekeeper's table.
+import { otherTables } from "../device/gathering.js";
 import { queue } from "../device/store.js";
 import { boardValues, describe, seatsOf, showRecent } from "../drawing/board.js";
 import { on, openDialog } from "./actions.js";
@@ -6,6 +7,8 @@ import { benchValues, takeSeatIfPicking } from "./bench.js";
 import { enter, stepOnce } from "./entering.js";
 import { reachServer } from "./links.js";
 import { currentBoard } from "./pads.js";
+import { hashOf } from "./routes.js";
+import { sitsAt } from "./seat-picker.js";
 import { settleUp } from "./settle.js";
 import { statusValues } from "./status.js";
 import { padOf } from "./terms-form.js";
@@ -15,7 +18,9 @@ export function drawTable() {
   const board = currentBoard();
   const { night, open, terms } = board;
   const { bench, ...picking } = benchValues(board);
-  const values = boardValues(board, { isTappable: Boolean(open), canSettle: !open, ...picking });
+  const others = otherTables(night);
+  const controls = { isTappable: Boolean(open), canSettle: !open, others, ...picking };
+  const values = boardValues(board, controls);
   const undone = night.redo.at(-1);
   return {
     title: values.name,
@@ -24,7 +29,7 @@ export function drawTable() {
     values: {
       ...values,
       ...statusValues(night.uid),
-      bench,
+      bench: bench.map((one) => ({ ...one, at: sitsAt(one.player, others) })),
       isOver: !open,
       cannotUndo: !board.lastStep,
       cannotRedo: !undone,
@@ -60,7 +65,12 @@ on({
   },
   more() {
     const { night, terms } = currentBoard();
-    const values = { hasStake: night.currency, rulesQuery: padOf(terms).rulesQuery?.(terms) };
+    const values = {
+      hasStake: night.currency,
+      rulesQuery: padOf(terms).rulesQuery?.(terms),
+      gathering: night.gathering?.name,
+      besideHash: !night.ended && !night.is_carried && hashOf("beside", night.uid),
+    };
     openDialog("more-dialog", () => ({ ...statusValues(), ...values }));
   },
 });
