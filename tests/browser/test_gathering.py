@@ -100,8 +100,8 @@ def test_fourteen_people_at_three_tables_settle_once(open_page):
         tap(page.locator("#end"))
         page.wait_for_url("**/gatherings/*/settle/")
     assert not Session.objects.filter(ended_at=None).exists()
-    # Those who are owed are four, and no fewer than all of them add up to what some others owe.
-    expect(porch.locator(".line")).to_have_count(12)
+    # Tevy's 7,500 and Rith's 4,500 each match two debts, so the 14 fall into three groups.
+    expect(porch.locator(".line")).to_have_count(14 - 3)
     pay_every_line(porch)
     expect(kitchen.locator("main")).to_contain_text("Everyone is square.")
     assert balances(gathering.tab) == {}

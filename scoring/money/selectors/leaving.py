@@ -27,7 +27,6 @@ class Leaver:
     lines: list[Line]
     undecided: list[Undecided]
     headline: str
-    is_seated: bool
     has_gone: bool
 
     @property
@@ -50,7 +49,6 @@ def leaver_of(player: Player, state: TabState, company: Company) -> Leaver:
         state.plan.lines_of(player),
         undecided,
         headline,
-        is_seated=player.pk in company.tables_of,
         has_gone=player.pk not in company.tables_of
         and state.tab.presences.filter(player=player, has_left=True).exists(),
     )

@@ -42,6 +42,9 @@ export function areAlike(one, other) {
   return one.game === other.game && one.name === other.name && these === those;
 }
 
+/** No name is cut so that it could be one of theirs. @param {Night} night */
+const othersWhoCame = ({ gathering }) => gathering?.tables.flatMap(({ roster }) => roster) ?? [];
+
 /** @param {Board} board */
 export const seatsOf = ({ rounds }) => rounds.at(-1)?.round.seats ?? [];
 
@@ -128,7 +131,7 @@ function seats(board, changes, others) {
       player,
       place: place + 1,
       shortcut: (place + 1) % 10,
-      name: format.shortName(player, 24, night.roster),
+      name: format.shortName(player, 24, [...night.roster, ...othersWhoCame(night)]),
       nameSize: format.widthOf(nameOf(player)) > LONG_NAME ? "long" : "",
       totalSize: TOTAL_SIZES.find(([most]) => written.total.length <= Number(most))?.[1],
       change: change && (own.total || !figures.inMoney) ? format.signed(change) : "",
@@ -199,7 +202,7 @@ function recentRounds(board) {
   });
   const room = Math.max(Math.floor(28 / players.length), 4);
   const columns = players.map((player) => ({
-    name: format.shortName(player, room, players),
+    name: format.shortName(player, room, [...players, ...othersWhoCame(night)]),
     ...lookOf(player, night),
   }));
   const density = players.length > 5 ? "dense" : "";
