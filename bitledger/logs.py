@@ -1,7 +1,7 @@
 import logging
 import re
 
-_SECRET_LINK = re.compile(r"(/(?:pair|watch|key|start)/+)[^\s/'\"]+", re.IGNORECASE)
+_SECRET_LINK = re.compile(r"(/(?:pair|watch|key|start|join)/+)[^\s/'\"]+", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 

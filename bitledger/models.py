@@ -4,10 +4,16 @@ from django.db import models
 from django.utils import timezone
 
 from scoring.base import limits
+from scoring.models import Player
 
 
 class Device(models.Model):
-    """A paired browser."""
+    """A paired browser, or one that has asked to be a player's."""
+
+    class Status(models.TextChoices):
+        ADMITTED = "admitted"
+        WAITING = "waiting"
+        TURNED_DOWN = "turned_down"
 
     digest = models.CharField(max_length=64, unique=True)
     name = models.CharField(max_length=80)
@@ -15,15 +21,26 @@ class Device(models.Model):
     tonight_only = models.BooleanField(default=False)
     last_used = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
+    keeps_score = models.BooleanField(default=True)
+    #: Whose it is. A merge leaves this alone, so that a scorekeeper has to let it in again.
+    player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
+    status = models.CharField(max_length=16, choices=Status, default=Status.ADMITTED)
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def number(self) -> str:
+        """Shown on it and to the scorekeeper, to tell two requests apart."""
+        return f"{int(self.digest[:8], 16) % 10_000:04}"
 
 
 class PairingCode(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     tonight_only = models.BooleanField(default=False)
     expires_at = models.DateTimeField()
+    #: With one, it makes a browser that player's phone, and no scorekeeper.
+    player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
 
     def __str__(self) -> str:
         return f"Pairing code {self.pk}"
@@ -59,6 +76,8 @@ class Profile(models.Model):
     spare_key_salt = models.CharField(max_length=32, blank=True)
     is_on_home_screen = models.BooleanField(default=False)
     backed_up_at = models.DateTimeField(null=True)
+    #: In the link that invites the players. It lets nobody in, so it is kept as it is.
+    invite_token = models.CharField(max_length=32, blank=True)
 
     def __str__(self) -> str:
         return self.name or "Bitledger"

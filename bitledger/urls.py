@@ -5,7 +5,7 @@ from bitledger import errors
 from scoring.core.http.access import public
 
 from . import views
-from .access import device_views, pairing_views
+from .access import device_views, pairing_views, phone_views
 from .circles import start_views
 from .circles import views as circle_views
 
@@ -20,6 +20,15 @@ urlpatterns = [
     re_path(r"^key/(?P<key>\w+)/?$", pairing_views.use_spare_key, name="use-spare-key"),
     re_path(r"^start/?$", start_views.start, name="start-circle"),
     re_path(r"^start/(?P<invitation>\w+)/?$", start_views.start, name="start-invited"),
+    re_path(r"^join/(?P<invite>\w+)/?$", phone_views.join, name="join"),
+    path("waiting/", phone_views.waiting, name="waiting"),
+    path("invite/", phone_views.show_invitation, name="invite"),
+    path("invite/replace/", phone_views.replace_invitation, name="replace-invitation"),
+    path("me/link/", phone_views.own_link, name="own-link"),
+    path("players/<id:player_id>/phone/", phone_views.player_code, name="player-code"),
+    path("players/<id:player_id>/me/", phone_views.play_as, name="play-as"),
+    path("phones/<id:phone_id>/let-in/<id:player_id>/", phone_views.let_in, name="let-in"),
+    path("phones/<id:phone_id>/turn-down/", phone_views.turn_down, name="turn-down"),
     path("more/", views.more, name="more"),
     path("group/", circle_views.circle_page, name="circle"),
     path("group/spare-key/", circle_views.spare_key, name="spare-key"),

@@ -6,7 +6,7 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from scoring.core.http.access import device_name, public
+from scoring.core.http.access import device_name, for_players, keeps_score, public
 
 from .models import Device, Profile
 
@@ -36,7 +36,8 @@ def manifest(request: HttpRequest) -> HttpResponse:
     description = {
         "name": name,
         "short_name": name,
-        "start_url": reverse("home"),
+        "start_url": reverse("me" if device_name(request) and not keeps_score(request) else "home"),
+        "scope": reverse("home"),
         "display": "standalone",
         "background_color": FELT,
         "theme_color": FELT,
@@ -45,6 +46,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
     return JsonResponse(description, content_type="application/manifest+json")
 
 
+@for_players
 @require_safe
 def more(request: HttpRequest) -> HttpResponse:
     return render(request, "more.html")

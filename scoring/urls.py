@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("scoring.play.urls")),
     path("", include("scoring.money.urls")),
     path("", include("scoring.players.urls")),
+    path("", include("scoring.me.urls")),
     path("", include("scoring.stats.urls")),
     path("", include("scoring.learn.urls")),
     path("", include("scoring.exchange.urls")),

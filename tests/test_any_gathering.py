@@ -11,14 +11,16 @@ from scoring.base.refusals import Refusal
 from scoring.core.standings import latest_seats
 from scoring.core.writes import Write
 from scoring.exchange import verify
-from scoring.models import Change, Entry, Movement, Player, Session, Standing, Tab
+from scoring.models import Change, Entry, Ledger, Movement, Player, Session, Standing, Tab
 from scoring.money.forms.costs import SharedCostForm
+from scoring.money.selectors.cards import plan_cards
+from scoring.money.selectors.claims import newest_entry_id, open_claims
 from scoring.money.selectors.debts import debts_of
 from scoring.money.selectors.presence import company_on
 from scoring.money.selectors.results import gathering_results, running_state, session_results
 from scoring.money.selectors.state import Status
 from scoring.money.selectors.tabs import balances_of, gathering_tab_of, is_in_play, players_on
-from scoring.money.services import adjustments, entries, payments, presence
+from scoring.money.services import adjustments, claims, entries, payments, presence
 from scoring.money.services.payments import Handover
 from scoring.play.services import gatherings, moving, sessions, undo
 from scoring.players import merging
@@ -112,6 +114,38 @@ class Day:
         handover = Handover(self.chance.choice([everything, line.due + 500]))
         payments.pay_line(write=Write(), line_id=line.pk, handover=handover, allow_excess=True)
 
+    def say_paid(self):
+        line = self._line()
+        before = owed_by_the_facts()
+        amount = self.chance.choice([line.due, 100])
+        claims.say_paid(
+            write=Write(),
+            line_id=line.pk,
+            amount=amount,
+            currency="KHR",
+            seen_entry=newest_entry_id(),
+        )
+        assert owed_by_the_facts() == before
+
+    def mark_what_was_claimed(self):
+        said = self._one_of(open_claims())
+        claim, tab_id = said.claim, said.tab.pk
+        handover = Handover(claim.amount - said.maybe_recorded)
+        who = {"payer": claim.payer, "payee": claim.payee}
+        waiting = len(open_claims())
+        payments.pay(write=Write(), tab_id=tab_id, handover=handover, allow_excess=True, **who)
+        assert len(open_claims()) < waiting
+
+    def confirm(self):
+        said = self._one_of(open_claims())
+        claim, lacking = said.claim, max(said.claim.amount - said.maybe_recorded, 0)
+        expected = owed_by_the_facts()
+        expected.update({claim.payer_id: lacking, claim.payee_id: -lacking})
+        for _device in range(2):
+            with suppress(Refusal):
+                claims.confirm(write=Write(), claim_id=claim.pk)
+        assert owed_by_the_facts() == expected
+
     def void(self):
         entry = self._one_of(Entry.objects.filter(voided_at=None).order_by("pk"))
         entries.void_entry(write=Write(), entry_id=entry.pk)
@@ -167,6 +201,10 @@ def check(day):
         assert bool(unpaid_of(player)) == (player in with_lines)
         seen = {line.pk for one in debts.tabs for line in one.lines if line.due}
         assert seen == {line.pk for _tab, line in lines if player in (line.payer, line.payee)}
+    for said in open_claims():
+        theirs = [line for line in every_plan[said.tab].unpaid if line.payer == said.claim.payer]
+        cards = plan_cards(said.tab, theirs, Ledger.load())
+        assert sum(card.claims.count(said) for card in cards) == bool(theirs)
     for tab in every_plan:
         state = state_of(tab)
         if gathering_tab_of(tab):
@@ -184,15 +222,17 @@ def check(day):
                 day.settled[tab] = entries_so_far
 
 
-def test_any_day_of_gatherings_hosts_overpayments_and_merges_tells_one_truth():
+def test_any_day_of_gatherings_hosts_claims_overpayments_and_merges_tells_one_truth():
     actions = [name for name in vars(Day) if not name.startswith("_")]
-    actions += ["win", "gather", "overpay", "settle_later"]
+    actions += ["win", "gather", "overpay", "settle_later", "say_paid"]
     had_effect = Counter()
     for seed in range(scaled(8)):
         chance = random.Random(seed)
         with transaction.atomic():
             day = Day(chance)
-            for name in ["gather"] * (seed % 4 < 3) + chance.sample(actions, len(actions)):
+            for name in (
+                ["gather"] * (seed % 4 < 3) + ["say_paid"] + chance.sample(actions, len(actions))
+            ):
                 logged = Change.objects.count()
                 with suppress(Refusal):
                     getattr(day, name)()
@@ -202,4 +242,4 @@ def test_any_day_of_gatherings_hosts_overpayments_and_merges_tells_one_truth():
                     check(day)
             assert not verify.verify().findings
             transaction.set_rollback(True)
-    assert had_effect.keys() >= {"gather", "overpay", "merge", "settle_later", "host"}
+    assert had_effect.keys() >= {"gather", "overpay", "merge", "settle_later", "host", "confirm"}

@@ -40,8 +40,9 @@ from tests.play.tablet import Tablet
 from tests.site.test_routes import ROUTES
 
 SHARES = 4
-#: Refused in every scene: nothing has been undone, there is no Start button, and it is the host's.
-REFUSED = {"redo", "pair-without-code", "delete-circle"}
+#: Refused in every scene: nothing has been undone, there is no Start button, it is the host's, and
+#: it keeps score.
+REFUSED = {"redo", "pair-without-code", "delete-circle", "own-link"}
 NIGHT = (FIXTURES / "session-1.json").read_bytes()
 
 

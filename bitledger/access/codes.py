@@ -1,4 +1,4 @@
-"""Pairing codes: making them, and trading one for a place as a scorekeeper."""
+"""Pairing codes: making them, and trading one for a place as a scorekeeper or a player."""
 
 import secrets
 import textwrap
@@ -12,6 +12,7 @@ from django.utils.crypto import salted_hmac
 
 from bitledger.circles.addresses import current_slug
 from bitledger.models import Device, PairingCode, WrongGuess
+from scoring.models import Player
 
 from . import devices
 
@@ -39,7 +40,9 @@ class TooManyGuesses(Exception):
     """The code was not looked at."""
 
 
-def issue(*, tonight_only: bool = False, from_first_use: bool = False) -> str:
+def issue(
+    *, tonight_only: bool = False, from_first_use: bool = False, player: Player | None = None
+) -> str:
     now = timezone.now()
     code = "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
     with transaction.atomic():
@@ -47,6 +50,7 @@ def issue(*, tonight_only: bool = False, from_first_use: bool = False) -> str:
         PairingCode.objects.create(
             digest=_digest(code),
             tonight_only=tonight_only,
+            player=player,
             expires_at=now + (LONGEST_WAIT if from_first_use else LIFETIME),
         )
     return code
@@ -84,13 +88,25 @@ def redeem(typed: str, *, address: str, user_agent: str) -> tuple[Device, str]:
         live = PairingCode.objects.select_for_update().filter(
             expires_at__gt=now, expires_at__lt=now + LONGEST_WAIT + _CLOCK_SLACK
         )
-        if code := live.filter(digest=_digest(typed)).first():
+        if (code := live.filter(digest=_digest(typed)).first()) and not _is_merged(code.player):
             code.expires_at = min(code.expires_at, now + LIFETIME)
             code.save()
-            return devices.admit(user_agent=user_agent, tonight_only=code.tonight_only)
+            return devices.admit(
+                user_agent=user_agent, tonight_only=code.tonight_only, player=code.player
+            )
         WrongGuess.objects.exclude(is_recent).delete()
         WrongGuess.objects.create(address=address)
     raise WrongCode
+
+
+def player_of(typed: str) -> Player | None:
+    """If it is a live code for a player's phone. For a caller that is paired already."""
+    live = PairingCode.objects.filter(digest=_digest(typed), expires_at__gt=timezone.now())
+    return Player.current().filter(pk__in=live.values("player")).first()
+
+
+def _is_merged(player: Player | None) -> bool:
+    return bool(player and player.merged_into_id)
 
 
 def _digest(typed: str) -> str:

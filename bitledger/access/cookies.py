@@ -3,13 +3,16 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import get_script_prefix
+from django.utils import timezone
 
 from bitledger.circles.addresses import current_slug
 from bitledger.models import Device
 
+from .devices import YEAR
+
 
 class DeviceRequest(HttpRequest):
-    """A request that has passed the gate of a view for scorekeepers."""
+    """A request that has passed the gate of a view for paired devices."""
 
     device: Device
 
@@ -33,7 +36,8 @@ def remember(response: HttpResponseBase, device: Device, secret: str) -> None:
         name(),
         secret,
         path=get_script_prefix(),
-        expires=device.expires_at,
+        # A phone that is let in later must still have it, so it outlasts the request.
+        expires=device.expires_at if device.keeps_score else timezone.now() + YEAR,
         secure=settings.BEHIND_HTTPS,
         httponly=True,
         # "Strict" would hold it back on arriving from a QR scanner or a chat.

@@ -12,7 +12,7 @@ from bitledger.models import Device
 from scoring.base.names import read_name
 from scoring.base.refusals import Refusal
 from scoring.core.formatting.language import translated
-from scoring.core.http.access import Role, allow
+from scoring.core.http.access import Role, allow, for_players
 
 from . import codes, devices, hosts
 from .cookies import DeviceRequest
@@ -53,9 +53,10 @@ def rename(request: DeviceRequest, pk: int) -> HttpResponse:
     return redirect("devices")
 
 
+@for_players
 @require_POST
 def revoke(request: DeviceRequest, pk: int) -> HttpResponse:
-    if request.device.tonight_only and pk != request.device.pk:
+    if devices.role_of(request.device) < Role.SCOREKEEPER and pk != request.device.pk:
         raise PermissionDenied
     # Someone else may have revoked it first, which is no error.
     if device := Device.objects.filter(pk=pk).first():
@@ -64,10 +65,13 @@ def revoke(request: DeviceRequest, pk: int) -> HttpResponse:
 
 
 def _managed_by(device: Device) -> QuerySet[Device]:
-    paired = Device.objects.filter(expires_at__gt=timezone.now())
+    paired = Device.objects.filter(expires_at__gt=timezone.now(), status=Device.Status.ADMITTED)
     return paired.filter(pk=device.pk) if device.tonight_only else paired
 
 
 def _page(request: DeviceRequest, status: int = 200, **context: object) -> HttpResponse:
-    listed = sorted(_managed_by(request.device).order_by("-pk"), key=request.device.__ne__)
+    listed = sorted(
+        _managed_by(request.device).select_related("player").order_by("-pk"),
+        key=request.device.__ne__,
+    )
     return render(request, "access/devices.html", {"devices": listed, **context}, status=status)

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from bitledger.models import Device, PairingCode
 from scoring.core.http.access import Role
+from scoring.models import Player
 
 YEAR = timedelta(days=365)
 NIGHT = timedelta(hours=12)
@@ -38,16 +39,24 @@ _NAME_OF_A_MAC = re.compile(rf"Mac( (?:{'|'.join(_BROWSERS.values())}))?(?: \d+)
 
 
 def admit(
-    *, user_agent: str = "", tonight_only: bool = False, secret: str = ""
+    *,
+    user_agent: str = "",
+    tonight_only: bool = False,
+    secret: str = "",
+    player: Player | None = None,
 ) -> tuple[Device, str]:
-    """A new device, and the secret for its cookie."""
+    """A new device, and the secret for its cookie. With a `player`, it keeps no score."""
     now = timezone.now()
-    secret = secret or secrets.token_urlsafe(32)
+    # Hexadecimal, as a player's is in a link, and a chat can take a dash for formatting.
+    secret = secret or secrets.token_hex(24)
+    name = " · ".join(filter(None, [str(player or "")[:40], _name_for(user_agent)]))
     Device.objects.filter(expires_at__lte=now).delete()
     device, _is_new = Device.objects.get_or_create(
         digest=_digest(secret),
         defaults={
-            "name": _unused(_name_for(user_agent)),
+            "name": _unused(name),
+            "player": player,
+            "keeps_score": player is None,
             "tonight_only": tonight_only,
             "last_used": now,
             "expires_at": now + (NIGHT if tonight_only else YEAR),
@@ -59,12 +68,23 @@ def admit(
 def role_of(device: Device | None) -> Role:
     if device is None:
         return Role.STRANGER
+    if not device.keeps_score:
+        return Role.PLAYER if player_id_of(device) else Role.STRANGER
     return Role.TONIGHT if device.tonight_only else Role.SCOREKEEPER
+
+
+def player_id_of(device: Device) -> int | None:
+    """For a device from `recognise`. None until it is let in, and once its player is merged."""
+    is_in = device.status == Device.Status.ADMITTED and not getattr(device, "merged_into", None)
+    return device.player_id if is_in else None
 
 
 def recognise(secret: str) -> Device | None:
     # Every poll runs this, and building the query costs the ORM more than running it.
-    query = "SELECT * FROM bitledger_device WHERE digest = %s"
+    query = (
+        "SELECT *, (SELECT merged_into_id FROM scoring_player WHERE id = player_id) AS merged_into"
+        " FROM bitledger_device WHERE digest = %s"
+    )
     found: list[Device] = list(Device.objects.raw(query, [_digest(secret)]))
     return found[0] if found and found[0].expires_at > timezone.now() else None
 
@@ -96,7 +116,8 @@ def note_ipad(device: Device) -> None:
 @transaction.atomic
 def revoke(device: Device) -> None:
     """Live codes go too, or the device could pair again with one that it has seen."""
-    PairingCode.objects.all().delete()
+    seen = PairingCode.objects.all()
+    (seen if device.keeps_score else seen.filter(player=device.player_id)).delete()
     device.delete()
 
 

@@ -1,4 +1,4 @@
-"""Deny by default: a view is for paired devices unless `@allow` or `@public` says otherwise."""
+"""Deny by default: a view is for scorekeepers unless `@allow` or `@public` says otherwise."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,6 +9,7 @@ from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
 from django.utils import timezone
 
 from bitledger import errors
@@ -27,7 +28,10 @@ NOTE_USE_EVERY = timedelta(hours=1)
 
 
 class Gate:
-    """Sets `request.device`, which is None for a stranger, with one query."""
+    """With one query, sets `request.device`, `.role` and `.player_id`.
+
+    A stranger has no device. A phone that is yet to be let in is `request.asking` instead.
+    """
 
     def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
@@ -38,7 +42,11 @@ class Gate:
             device = devices.recognise(secret) if secret else None
         except DatabaseError as error:
             return errors.database_failure(request, error)
-        request.device = device  # type: ignore[attr-defined]
+        role, asking = devices.role_of(device), None
+        if role == Role.STRANGER:
+            device, asking = None, device
+        player_id = devices.player_id_of(device) if device else None
+        vars(request).update(device=device, asking=asking, role=role, player_id=player_id)
         if device and cookies.is_from_an_ipad(request):
             with suppress(DatabaseError):
                 devices.note_ipad(device)
@@ -51,11 +59,13 @@ class Gate:
     def process_view(
         self, request: HttpRequest, view: Callable[..., Any], *arguments: Any
     ) -> HttpResponse | None:
-        role = devices.role_of(request.device)  # type: ignore[attr-defined]
+        role = request.role  # type: ignore[attr-defined]
         if role < least_role(view):
             if role == Role.STRANGER:
                 return _meet_stranger(request)
-            raise PermissionDenied
+            refusal = errors.forbidden(request, PermissionDenied())
+            # A table's page in its cache, from when it kept score, then gives way.
+            return errors.not_paired(refusal) if role == Role.PLAYER else refusal
         length = request.META.get("CONTENT_LENGTH") or ""
         most_bytes = request_size.most_bytes(view, role)
         if length.isdecimal() and int(length) > most_bytes:
@@ -64,6 +74,10 @@ class Gate:
 
 
 def _meet_stranger(request: HttpRequest) -> HttpResponse:
+    if getattr(request, "asking", None):
+        if request.method == "GET" and "HX-Request" not in request.headers:
+            return errors.not_paired(redirect("waiting"))
+        return errors.not_paired(errors.forbidden(request, PermissionDenied()))
     if settings.ANYONE_STARTS_CIRCLES and request.path == "/" and request.method in ("GET", "HEAD"):
         return errors.not_paired(first_page(request, NameForm(), status=200))
     return pairing_page(request, status=403)

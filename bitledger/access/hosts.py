@@ -5,6 +5,7 @@ import socket
 from contextlib import closing
 from functools import cache, partial
 from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
@@ -101,6 +102,15 @@ def origin(host: str, port: int | str) -> str:
 def origin_for_others(request: HttpRequest) -> str:
     """The start of a link for another device, to which "localhost" would mean itself."""
     return _origins_for_others(request)[0]
+
+
+def is_on_home_network(request: HttpRequest) -> bool:
+    """Whether its links open only on the network that it is on."""
+    host = urlsplit(origin_for_others(request)).hostname or ""
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith((".local", *filter(None, _LOCAL_SUFFIXES)))
 
 
 def spare_origins(request: HttpRequest) -> list[str]:

@@ -11,12 +11,13 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from bitledger.circles import addresses
 from bitledger.errors import not_paired
 from bitledger.models import Device
-from scoring.core.http.access import public
+from scoring.core.http.access import Role, keeps_score, own_player_id, public
+from scoring.core.writes import Write
 
-from . import codes, cookies, devices, hosts, previews, spare_keys
+from . import codes, cookies, devices, hosts, phones, previews, spare_keys
 
 _LONGEST_TYPED = 300
-_LINK = re.compile(r"(/c/[0-9a-z]+)?/(pair|key|start)/[0-9A-Za-z-]+")
+_LINK = re.compile(r"(/c/[0-9a-z]+)?/(pair|key|start|join)/[0-9A-Za-z-]+")
 
 
 def pairing_page(
@@ -37,8 +38,8 @@ def pair(request: HttpRequest) -> HttpResponse:
         if _is_fully_paired(request):
             return _look_elsewhere(request, typed)
         return _redeem(request, typed, shown_again=typed[:_LONGEST_TYPED])
-    if _is_fully_paired(request) and "another" not in request.GET:
-        return redirect("home")
+    if _has_its_place(request) and "another" not in request.GET:
+        return redirect("home" if keeps_score(request) else "me")
     return pairing_page(request, status=200)
 
 
@@ -72,6 +73,8 @@ def _path_meant_by(typed: str) -> str:
 @require_http_methods(["GET", "HEAD", "POST"])
 def use_spare_key(request: HttpRequest, key: str) -> HttpResponse:
     """It takes a tap, because the key is kept in a chat, whose preview must pair nothing."""
+    if (phone := devices.recognise(key)) and not phone.keeps_score:
+        return _use_players_link(request, phone, key)
     if not spare_keys.is_right(key):
         error = _("That spare key is wrong, or has been replaced.")
         return pairing_page(request, status=403, error=error)
@@ -80,6 +83,19 @@ def use_spare_key(request: HttpRequest, key: str) -> HttpResponse:
     if request.method != "POST":
         return render(request, "access/use_spare_key.html")
     return _welcome(request, *devices.admit(user_agent=request.headers.get("User-Agent", "")))
+
+
+def _use_players_link(request: HttpRequest, phone: Device, secret: str) -> HttpResponse:
+    """This browser becomes that same device, so revoking it shuts out every one of them."""
+    if keeps_score(request):
+        return redirect("home")
+    if phone == getattr(request, "device", None):
+        return redirect("me")
+    if request.method != "POST":
+        return render(request, "access/use_spare_key.html", {"is_players": True})
+    response = redirect("me")
+    cookies.remember(response, phone, secret)
+    return response
 
 
 @public
@@ -100,6 +116,9 @@ def pair_without_code(request: HttpRequest) -> HttpResponse:
 
 
 def _redeem(request: HttpRequest, code: str, *, shown_again: str = "") -> HttpResponse:
+    if keeps_score(request) and (player := codes.player_of(code)):
+        phones.play_as(write=Write(), device=request.device, player_id=player.pk)  # type: ignore[attr-defined]
+        return redirect("me")
     if _is_fully_paired(request):
         return redirect("home")
     try:
@@ -120,15 +139,21 @@ def _redeem(request: HttpRequest, code: str, *, shown_again: str = "") -> HttpRe
 
 def _welcome(request: HttpRequest, device: Device, secret: str) -> HttpResponse:
     if replaced := getattr(request, "device", None):
+        if device.keeps_score:
+            Device.objects.filter(pk=device.pk).update(player=own_player_id(request))
         replaced.delete()
-    response = redirect("home")
+    phones.note_paired(device)
+    response = redirect("home" if device.keeps_score else "me")
     cookies.remember(response, device, secret)
     return response
 
 
 def _is_fully_paired(request: HttpRequest) -> bool:
-    device = getattr(request, "device", None)
-    return device is not None and not device.tonight_only
+    return getattr(request, "role", None) == Role.SCOREKEEPER
+
+
+def _has_its_place(request: HttpRequest) -> bool:
+    return getattr(request, "role", None) in (Role.SCOREKEEPER, Role.PLAYER)
 
 
 def _may_start(request: HttpRequest) -> bool:

@@ -6,6 +6,8 @@ from io import StringIO
 import segno
 from django.urls import reverse
 
+from scoring.models import Player
+
 from . import codes
 
 _WHITE_ON_BLACK = "\x1b[97;40m{}\x1b[0m"
@@ -16,11 +18,17 @@ def link(origin: str, code: str) -> str:
 
 
 def invitation(
-    code: str, origins: list[str], *, tonight_only: bool = False, at_start: bool = False
+    code: str,
+    origins: list[str],
+    *,
+    tonight_only: bool = False,
+    at_start: bool = False,
+    player: Player | None = None,
 ) -> str:
     """The link is on a line of its own, for a click and for scripts."""
     origin, *others = origins
     purpose = "for tonight only (12 hours)" if tonight_only else "as a scorekeeper"
+    purpose = f"as {player}'s phone" if player else purpose
     lifetime = "15 minutes from its first use" if at_start else "15 minutes"
     return "\n".join(
         [

@@ -3,14 +3,16 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache, partial
 from typing import Any
 
 from django.db import Error as DatabaseError
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import SimpleLazyObject
 
-from bitledger.access.devices import role_of
+from bitledger.access import hosts, phones
 from bitledger.models import Profile
 from scoring.core.http.access import Role
 from scoring.models import Balance
@@ -31,13 +33,24 @@ class Reminders:
 def context(request: HttpRequest) -> dict[str, Any]:
     """A context processor. Only a template that uses one of these queries it."""
     profile = SimpleLazyObject(Profile.load)
-    is_scorekeeper = role_of(getattr(request, "device", None)) == Role.SCOREKEEPER
+    is_scorekeeper = getattr(request, "role", None) == Role.SCOREKEEPER
     return {
         "circle_slug": current_slug(),
         "is_scorekeeper": is_scorekeeper,
         "profile": profile,
+        "phone_requests": SimpleLazyObject(phones.requests),
+        "on_home_network": cache(partial(hosts.is_on_home_network, request)),
+        "players_address": cache(partial(_players_address, request, profile)),
         "reminders": SimpleLazyObject(lambda: _reminders(profile, is_scorekeeper)),
     }
+
+
+def _players_address(request: HttpRequest, profile: Any) -> str:
+    """It opens a player's own page on their phone, and holds no key of theirs."""
+    token = profile.invite_token
+    return hosts.origin_for_others(request) + (
+        reverse("join", args=[token]) if token else reverse("me")
+    )
 
 
 def _reminders(profile: Any, is_scorekeeper: bool) -> Reminders:

@@ -84,6 +84,26 @@ _SWITCHES = {
         _("%(player)s’s %(currency)s payment QR removed"),
     ),
 }
+#: Changes with several outcomes, by their detail "what".
+_OUTCOMES = {
+    Kind.PHONE: {
+        "asked": _("A phone asked to be %(player)s’s"),
+        "let_in": _("A phone was let in as %(player)s’s"),
+        "turned_down": _("A phone was not let in as %(player)s’s"),
+        "forgot": _("A device is no longer a player’s"),
+        "replaced": _("The link that invites the players was replaced"),
+    },
+    Kind.CLAIM: {
+        "open": _("%(payer)s says: paid %(payee)s %(amount)s"),
+        "confirmed": _("Confirmed: %(payer)s paid %(payee)s %(amount)s"),
+        "not_arrived": _("%(amount)s from %(payer)s has not arrived with %(payee)s"),
+        "withdrawn": _("%(payer)s no longer says: paid %(payee)s %(amount)s"),
+    },
+    Kind.ENQUIRY: {
+        "asked": _("%(player)s asked about round %(round)s: %(note)s"),
+        "answered": _("Answer to %(player)s about round %(round)s: %(note)s"),
+    },
+}
 _ENTRY_FRAMES = {
     Kind.ENTRY: "%(what)s",
     Kind.VOID_ENTRY: _("Voided: %(what)s"),
@@ -125,6 +145,10 @@ def _sentence(kind: Kind, details: dict[str, Any]) -> str:
     if kind == Kind.CASH_STEP:
         step = money(details["step"], details["currency"])
         return gettext("Smallest note or coin set to %(step)s") % {"step": step}
+
+    if kind in _OUTCOMES:
+        amount = money(details["amount"], details["currency"]) if kind == Kind.CLAIM else ""
+        return _OUTCOMES[kind][details["what"]] % (details | {"amount": amount})
 
     values = details | {
         "points": signed(details.get("points", 0)),

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from scoring.core.formatting.names import listed
 from scoring.core.formatting.numbers import money
-from scoring.models import Entry, Movement, Tab
+from scoring.models import Claim, Entry, Movement, Tab
 
 Kind, Purpose = Entry.Kind, Entry.Purpose
 #: Each is the payer's name, the payee's, and the amount.
@@ -95,6 +95,12 @@ def describe_entry(entry: Entry) -> str:
 def describe_movement(movement: Movement) -> str:
     entry, named = movement.entry, (movement.payer.name, movement.payee.name, movement.amount)
     return _moved(entry.kind, entry.purpose, entry.currency, [named])
+
+
+def describe_claim(claim: Claim) -> str:
+    amount = money(claim.amount, claim.currency)
+    values = {"payer": claim.payer, "payee": claim.payee, "amount": amount}
+    return gettext("%(payer)s says: paid %(payee)s %(amount)s") % values
 
 
 def session_title(number: int, name: str) -> str:

@@ -36,3 +36,11 @@ class TabsToCarry(Expectation):
 
 class Rounding(Expectation):
     """A checksum of what it moves, which a win can change without raising the tab's version."""
+
+
+class NewestClaim(Expectation):
+    """Its id, among those between two players, so that one payment cannot be claimed twice."""
+
+
+class RecordedSince(Expectation):
+    """The amount of the payments that a claim may be the same as."""

@@ -7,12 +7,14 @@ from django.views.decorators.http import require_safe
 
 from scoring.base.refusals import Refusal
 from scoring.core.formatting.language import translated
+from scoring.core.http.access import for_players
 from scoring.core.http.responses import action_view, saved
 from scoring.core.parsing.echo import echo_of
 
 from . import ledger
 
 
+@for_players
 @require_safe
 def csrf_token(request: HttpRequest) -> HttpResponse:
     return HttpResponse(get_token(request), "text/plain")
@@ -24,6 +26,7 @@ def first_time_zone(request: HttpRequest) -> HttpResponse:
     return saved()
 
 
+@for_players
 @require_safe
 def echo(request: HttpRequest) -> HttpResponse:
     """What the amount being typed is understood to be."""

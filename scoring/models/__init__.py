@@ -1,6 +1,7 @@
 """The ledger's tables. Facts are stored; anything marked "derived" can be rebuilt from them."""
 
 from .changes import Change
+from .claims import Claim, Enquiry
 from .imports import ImportedPart, SheetImport
 from .ledger import Ledger
 from .money import (
@@ -24,7 +25,9 @@ __all__ = [
     "Balance",
     "CashStep",
     "Change",
+    "Claim",
     "Declaration",
+    "Enquiry",
     "Entry",
     "Gathering",
     "ImportedPart",

@@ -59,6 +59,9 @@ class Change(models.Model):
         NAME_GATHERING = "name_gathering"
         HOST = "host"
         PRESENCE = "presence"
+        PHONE = "phone"
+        CLAIM = "claim"
+        ENQUIRY = "enquiry"
 
     #: After these, the session's newest declaration is the last action.
     ABOUT_LAST_WIN = (Kind.WIN, Kind.SELF_DRAWN)

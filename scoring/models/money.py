@@ -227,6 +227,8 @@ class PaymentQR(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, related_name="payment_qrs")
     currency = models.CharField(max_length=3)
     png = models.BinaryField()
+    #: The name of the device that set it.
+    set_by = models.CharField(max_length=80, blank=True, default="")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from .views import (
     adjustments,
+    claims,
     entries,
     links,
     overview,
@@ -35,6 +36,11 @@ urlpatterns = [
     path("running/<currency:currency>/link/revoke/", links.revoke_link, name="revoke-tab-link"),
     path("lines/<id:line_id>/paid/", payments.mark_paid, name="mark-paid"),
     path("lines/<id:line_id>/part/", payments.pay_part, name="pay-part"),
+    path("lines/<id:line_id>/claim/", claims.say_paid, name="say-paid"),
+    path("lines/<id:line_id>/claim/part/", claims.say_part_paid, name="say-part-paid"),
+    path("claims/<id:claim_id>/confirm/", claims.confirm, name="confirm-claim"),
+    path("claims/<id:claim_id>/deny/", claims.deny, name="deny-claim"),
+    path("claims/<id:claim_id>/withdraw/", claims.withdraw, name="withdraw-claim"),
     path("lines/<id:line_id>/why/", statements.why, name="why"),
     path("tabs/<id:tab_id>/pay/", payments.pay_other, name="pay-other"),
     path("tabs/<id:tab_id>/adjust/", adjustments.adjust, name="adjust"),

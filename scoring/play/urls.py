@@ -1,6 +1,17 @@
 from django.urls import include, path
 
-from .views import corrections, gatherings, history, moving, setup, start_page, sync, taps, watch
+from .views import (
+    corrections,
+    enquiries,
+    gatherings,
+    history,
+    moving,
+    setup,
+    start_page,
+    sync,
+    taps,
+    watch,
+)
 
 session_patterns = [
     path("table/", start_page.table, name="table"),
@@ -17,6 +28,8 @@ session_patterns = [
     path("part/", gatherings.part, name="part-night"),
     path("players/<id:player_id>/seat/", moving.move, name="move-player"),
     path("players/<id:player_id>/let-off/", moving.let_off, name="let-off"),
+    path("follow/", watch.follow, name="follow"),
+    path("follow/news/", watch.follow_news, name="follow-news"),
     path("again/", setup.start_again, name="start-again"),
     path("watch-link/", watch.share_link, name="share-watch"),
     path("watch-link/revoke/", watch.revoke_link, name="revoke-watch"),
@@ -35,6 +48,8 @@ urlpatterns = [
     path("gatherings/<id:gathering_id>/name/", gatherings.rename, name="name-gathering"),
     path("gatherings/<id:gathering_id>/players/<id:player_id>/", moving.person, name="person"),
     path("tabs/<id:tab_id>/players/<id:player_id>/leave/", moving.leave, name="leave"),
+    path("rounds/<id:round_id>/ask/", enquiries.ask, name="ask"),
+    path("questions/<id:enquiry_id>/", enquiries.answer, name="answer"),
     path("watch/<slug:token>", watch.watch, name="watch"),
     path("watch/<slug:token>/news", watch.news, name="watch-news"),
     path("watch/<slug:token>/qr/<id:qr_id>", watch.payee_qr, name="watch-qr"),

@@ -8,7 +8,19 @@ from scoring.core.locks import lock_every_tab
 from scoring.core.players import lock_player
 from scoring.core.rounds import read_rounds
 from scoring.core.writes import Write, idempotent, log_change
-from scoring.models import Change, Entry, Movement, Plan, PlanLine, Player, Presence, Session, Tab
+from scoring.models import (
+    Change,
+    Claim,
+    Enquiry,
+    Entry,
+    Movement,
+    Plan,
+    PlanLine,
+    Player,
+    Presence,
+    Session,
+    Tab,
+)
 from scoring.models.records import SessionPart
 from scoring.money.selectors.tabs import entry_balances
 from scoring.money.services.balances import session_balances, store_balances
@@ -36,6 +48,7 @@ def merge(*, write: Write, spare_id: int, kept_id: int) -> Change:
     Tab.objects.filter(host=spare).update(host=kept)
     Presence.objects.filter(player=spare, tab__presences__player=kept).delete()
     Presence.objects.filter(player=spare).update(player=kept)
+    Enquiry.objects.filter(player=spare).update(player=kept)
     spare.balances.all().delete()
 
     has_qr = kept.payment_qrs.values("currency")
@@ -64,8 +77,9 @@ def _hand_over_money(spare: Player, kept: Player) -> None:
         Plan.objects.filter(Q(lines__payer=one) | Q(lines__payee=one)) for one in (spare, kept)
     ]
     Plan.objects.filter(pk__in=plans[0]).filter(pk__in=plans[1]).update(retired=True)
+    Claim.objects.filter(between, state=Claim.State.OPEN).update(state=Claim.State.WITHDRAWN)
     # Nobody can pay themselves, so what was between the two stays under both names.
-    for model in (Movement, PlanLine):
+    for model in (Movement, PlanLine, Claim):
         model.objects.exclude(between).filter(payer=spare).update(payer=kept)
         model.objects.exclude(between).filter(payee=spare).update(payee=kept)
 

@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from scoring.core.formatting.looks import own_colour
 from scoring.core.formatting.names import listed
+from scoring.core.http.access import check_own_or_keeps_score, for_players
 from scoring.core.http.etags import ledger_etag
 from scoring.core.http.live import live
 from scoring.core.http.lookups import number_in, player_or_404
@@ -56,7 +57,9 @@ def rename(request: HttpRequest, player_id: int) -> HttpResponse:
     )
 
 
+@for_players
 def choose_colour(request: HttpRequest, player_id: int) -> HttpResponse:
+    check_own_or_keeps_score(request, player_id)
     player, form = player_or_404(player_id), ColourForm(posted(request))
     return form_view(
         request,

@@ -11,6 +11,7 @@ from scoring.games import terms
 from scoring.games.interface import Game
 from scoring.games.registry import game_of
 from scoring.models.players import COLOURS, Player
+from scoring.money.selectors.claims import newest_entry_id
 from scoring.money.selectors.qrs import is_one_off
 
 register = template.Library()
@@ -41,6 +42,8 @@ register.filter(is_one_off)
 register.filter(change_log.describe)
 register.filter(entry_words.entry_title)
 register.filter(entry_words.tab_title)
+register.filter(entry_words.describe_claim)
+register.simple_tag(newest_entry_id)
 register.filter(entry_words.describe_entry)
 register.filter(entry_words.describe_movement)
 register.filter(change_log.undo_label)

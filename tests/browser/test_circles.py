@@ -217,3 +217,52 @@ def test_one_phone_plays_in_two_circles_with_no_server(public, new_phone):
     stored = [page.request.get(f"{root}data/declarations.csv").text() for root in roots]
     assert [len(text.splitlines()) for text in stored] == [2, 2]
     assert ["Dara" in text for text in stored] == [True, False]
+
+
+def test_three_phones_settle_a_night_among_themselves(public, new_phone):
+    organiser = new_phone()
+    start_circle(organiser, "Friday friends", ["Dara", "Mei", "Sophea"])
+    declare(organiser, "Mei", 3)
+    end_and_settle(organiser)
+    tap(organiser.locator("#to-more"))
+    tap(organiser.locator("#invite"))
+    link = organiser.locator("#link").input_value()
+    tap(organiser.locator("#dialog [data-close]"))
+    tap(organiser.locator("#to-play"))
+    dara, mei, sophea = phones = [new_phone() for _ in range(3)]
+    for phone, name in zip(phones, ["Dara", "Mei", "Sophea"], strict=True):
+        phone.goto(link)
+        tap(phone.get_by_role("button", name=name))
+        request = organiser.locator("form", has_text=phone.locator("#number").inner_text())
+        tap(request.locator("[name=yes]"))
+        expect(phone.locator("h1")).to_have_text(name)
+    organiser.close()
+
+    expect(mei.locator("#owed-KHR")).to_contain_text("3,000")
+    mei.evaluate("() => { navigator.share = async (post) => { window.sent = post.text } }")
+    tap(mei.locator(".line", has_text="Dara").locator(".remind"))
+    assert re.fullmatch(f"Hello Dara! .*1,500.* {link}.*", mei.evaluate("sent"))
+
+    # The claim arrives, and its reply is lost.
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    dara.route("**/claim/", lose_the_reply, times=1)
+    tap(dara.get_by_role("button", name="I have paid"))
+    expect(dara.locator(".to-pay")).to_contain_text("Not confirmed yet")
+    expect(mei.locator("#claims form")).to_have_count(1)
+    tap(mei.locator("#claims [name=confirm]"))
+    expect(dara.locator(".to-pay")).to_contain_text("Paid")
+
+    tap(sophea.locator("[id^=open-]"))
+    tap(sophea.locator("#claim-part"))
+    sophea.locator("#id_amount").fill("1000")
+    tap(sophea.locator("#dialog .primary"))
+    expect(mei.locator("#claims")).to_contain_text("Sophea says: paid Mei 1,000")
+    tap(mei.locator("#claims [name=confirm]"))
+    expect(sophea.locator("#owed-KHR")).to_contain_text("500")
+    tap(mei.locator(".line:not(.paid) .pay"))
+    for phone in phones:
+        tap(phone.locator("#to-money"))
+        expect(phone.locator("header")).to_contain_text("Everyone is square.")

@@ -20,9 +20,9 @@ from scoring.exchange.sessions.exporting import export_one
 from scoring.exchange.sessions.importing import import_sessions
 from scoring.exchange.sources import Source
 from scoring.games.make_ten.facts import win_record
-from scoring.models import Entry, Player, Session
-from scoring.money.services import adjustments, entries, payments, presence, qrs
-from scoring.play.services import corrections, seating, sessions, steps, undo
+from scoring.models import Entry, Player, Session, Tab
+from scoring.money.services import adjustments, claims, entries, payments, presence, qrs
+from scoring.play.services import corrections, enquiries, seating, sessions, steps, undo
 from scoring.rules import HouseRules, Opening, Win, read_cards
 from tests import factories
 
@@ -87,6 +87,11 @@ def live_through(seed, *, carries=True):
     if carries:
         tab = factories.gather(factories.night(NAMES[:4]), factories.night(NAMES[2:])).tab
         presence.set_host(write=Write(), tab_id=tab.pk, name="Auntie")
+        line = payments.current_plan(Tab.objects.get(pk=tab.pk)).lines[0]
+        claims.say_paid(write=Write(), line_id=line.pk, amount=100, currency="KHR")
+        played = tab.gathering.tables.earliest("pk").rounds.get()
+        asked = {"round_key": played.pk, "player": line.payer, "note": "Sure?"}
+        enquiries.ask(write=Write(), session_id=played.session_id, **asked)
     sessions.set_watch_link(write=Write(), session_id=session.pk, on=True)
     picture = bytes(range(256))
     qrs.set_payment_qr(write=Write(), player_id=session.roster[0], currency="KHR", png=picture)

@@ -6,18 +6,29 @@ from io import BytesIO
 
 from PIL import Image
 
-from bitledger.access import devices, spare_keys
+from bitledger.access import devices, phones, spare_keys
 from bitledger.circles import services
+from bitledger.models import Device
 from scoring.core.writes import Write
 from scoring.exchange.sheets import uploads
 from scoring.exchange.sheets.content import Options
 from scoring.exchange.sheets.planning import open_tables, plan_import
 from scoring.exchange.sheets.services import import_plan
-from scoring.models import Change, Entry, MoneyLink, PaymentQR, Player, Session, SheetImport
+from scoring.models import (
+    Change,
+    Claim,
+    Enquiry,
+    Entry,
+    MoneyLink,
+    PaymentQR,
+    Player,
+    Session,
+    SheetImport,
+)
 from scoring.money.cash import checksum, rounding
 from scoring.money.selectors.tabs import balances_of, carry_version, tabs_to_carry
-from scoring.money.services import adjustments, entries, payments, qrs
-from scoring.play.services import sessions, steps
+from scoring.money.services import adjustments, claims, entries, payments, qrs
+from scoring.play.services import enquiries, sessions, steps
 from scoring.players import merging
 from scoring.players import services as players
 from scoring.rules import HouseRules
@@ -101,6 +112,15 @@ class World:
         import_plan(write=Write(), plan=plan_import(tables, Options(currency="KHR")))
         for name in ("Big Two", "Big 2"):
             scores(start_game(pad_terms(name), FOUR[:2]), Dara=1, Sophea=-1)
+        line = self.sessions[1].tab.plans.last().lines.last()
+        claims.say_paid(write=Write(), line_id=line.pk, amount=100, currency="KHR")
+        self.round = self.sessions[1].rounds.get()
+        asked = {"round_key": self.round.pk, "player": player("Mei"), "note": "Sure?"}
+        enquiries.ask(write=Write(), session_id=self.round.session_id, **asked)
+        # So that the scorekeeper who sends the requests may say what only a payer may.
+        Device.objects.update(player=line.payer)
+        self.asking = phones.ask(player("Mei").pk, user_agent="", secret="asking")
+        self.invite = phones.invite_token()
         self.device, _secret = devices.admit()
         spare_keys.replace("secret", replaces="")
         self.spare_key, self.invitation = spare_keys.to_show("secret"), services.invite()
@@ -132,6 +152,11 @@ class Scene:
         self.other_night = world.sessions[1]
         self.path_values = {
             "session_id": session.pk,
+            "phone_id": world.asking.pk,
+            "invite": world.invite,
+            "claim_id": Claim.objects.get().pk,
+            "enquiry_id": Enquiry.objects.get().pk,
+            "round_id": world.round.pk,
             "gathering_id": world.gathering.pk,
             "number": 1,
             "token": session.watch_token,
@@ -185,6 +210,8 @@ class Scene:
         handover = {"amount": "10", "dollars": "0.01", "rate": 4000, "method": "cash"}
         owing = {f"owes-{dara}": "100", f"owed-{who}": "100", "note": "Paper"}
         fine = {"purpose": "share", "player": who, "others": [dara], "amount": "9", "note": "Why"}
+        claim = {"version": Claim.objects.get().pk, "amount": "10", "seen_entry": 0}
+        claim |= {"currency": self.tab.currency, "method": "qr"}
         cost = {"payer": dara, "amount": "900", "note": "Tea", "sharing": "everyone"}
         return {
             "mark-paid": due,
@@ -194,6 +221,9 @@ class Scene:
             "opening-balances": seen | owing,
             "shared-cost": cost,
             "gathering-cost": cost,
+            "say-paid": claim,
+            "say-part-paid": claim,
+            "confirm-claim": {"version": 0},
             "host": {"host": dara},
             "round-for-cash": {"version": checksum(rounding(balances_of(self.tab), 100))},
             "cash-step": {"step": "500"},
@@ -204,6 +234,8 @@ class Scene:
 
     def _others(self):
         return {
+            "ask": {"note": "Sure?"},
+            "answer": {"note": "Yes"},
             "add-player": {"new_name": "Bo"},
             "rename-player": {"new_name": "Bo", "was": self.who.name},
             "player-colour": {"colour": "3"},

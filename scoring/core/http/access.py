@@ -4,6 +4,7 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import TypeVar
 
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
@@ -13,8 +14,9 @@ class Role(IntEnum):
     """Each may do all that those before it may. A read-only link is a stranger's."""
 
     STRANGER = 0
-    TONIGHT = 1
-    SCOREKEEPER = 2
+    PLAYER = 1
+    TONIGHT = 2
+    SCOREKEEPER = 3
 
 
 def _mark(name: str, value: object) -> Callable[[View], View]:
@@ -26,7 +28,7 @@ def _mark(name: str, value: object) -> Callable[[View], View]:
 
 
 def allow(role: Role) -> Callable[[View], View]:
-    """The least role that may use a view. Without this mark, it is any paired device."""
+    """The least role that may use a view. Without this mark, it is any device that keeps score."""
     return _mark("least_role", role)
 
 
@@ -36,6 +38,30 @@ def least_role(view: Callable[..., object]) -> Role:
 
 def public(view: View) -> View:
     return allow(Role.STRANGER)(view)
+
+
+def for_players(view: View) -> View:
+    """It only reads, or itself checks that what it writes is the player's own."""
+    return allow(Role.PLAYER)(view)
+
+
+def keeps_score(request: HttpRequest) -> bool:
+    return getattr(request, "role", Role.STRANGER) >= Role.TONIGHT
+
+
+def own_player_id(request: HttpRequest) -> int | None:
+    """Of the player whose phone is asking. A scorekeeper's can be a player's too."""
+    return getattr(request, "player_id", None)
+
+
+def check_own(request: HttpRequest, player_id: int) -> None:
+    if own_player_id(request) != player_id:
+        raise PermissionDenied
+
+
+def check_own_or_keeps_score(request: HttpRequest, player_id: int) -> None:
+    if not keeps_score(request):
+        check_own(request, player_id)
 
 
 def takes_upload(most_bytes: int) -> Callable[[View], View]:

@@ -92,8 +92,10 @@ def _columns_in(format: str) -> dict[str, str]:
         return first_format.COLUMNS
     columns = {name: table.column_names for name, table in TABLES.items()}
     if format == SECOND_FORMAT:
-        del columns["gatherings"], columns["presences"]
-        columns |= {name: first_format.COLUMNS[name] for name in ("ledger", "players", "tabs")}
+        for name in ("gatherings", "presences", "claims", "enquiries"):
+            del columns[name]
+        for name in ("ledger", "players", "payment_qrs", "tabs"):
+            columns[name] = first_format.COLUMNS[name]
         columns["sessions"] = columns["sessions"].removesuffix(" gathering_id")
         columns["rounds"] = columns["rounds"].removesuffix(" moves")
     return columns

@@ -38,7 +38,7 @@ class Table:
 TABLES = {
     "ledger": Table(ledger.Ledger, "id time_zone riel_per_dollar merged_games"),
     "players": Table(ledger.Player, "id name key archived merged_into_id uid colour"),
-    "payment_qrs": Table(ledger.PaymentQR, "id player_id currency png created_at"),
+    "payment_qrs": Table(ledger.PaymentQR, "id player_id currency png created_at set_by"),
     "tabs": Table(ledger.Tab, "id currency is_running version is_gathering host_id"),
     "gatherings": Table(ledger.Gathering, "id uid name started_at tab_id"),
     "presences": Table(ledger.Presence, "id tab_id player_id has_left"),
@@ -67,6 +67,14 @@ TABLES = {
         "created_at voided_at purpose total",
     ),
     "movements": Table(ledger.Movement, "id entry_id payer_id payee_id amount"),
+    "claims": Table(
+        ledger.Claim,
+        "id tab_id payer_id payee_id currency amount method created_at seen_entry state entry_id",
+    ),
+    "enquiries": Table(
+        ledger.Enquiry,
+        "id player_id session_id round_key note created_at answer number digest hundredths money",
+    ),
     "sheet_imports": Table(
         ledger.SheetImport, "id name created_at taken_back_at players newcomers"
     ),

@@ -10,13 +10,14 @@ from scoring.core.parsing.dollars import split_riel
 from scoring.models import Ledger, PaymentQR, Player, Tab
 from scoring.money.qr.emv import Account
 
-from .qrs import is_one_off, qrs_of, reading_of
+from .claims import OpenClaim, claims_on, newest_claim_id
+from .qrs import is_one_off, news_of, qrs_of, reading_of
 from .tabs import Line, players_in
 
 
 @dataclass(frozen=True)
 class Watcher:
-    """Someone who has a link, and fetches QRs by its token."""
+    """Someone who only watches. With a link, they fetch QRs by its token."""
 
     qr_route: str
     token: str
@@ -35,6 +36,20 @@ class PlanCard:
     among: Collection[Player]
     #: The payee's stored QR is for one payment, and is left out.
     has_one_off_qr: bool
+    #: The payer's open claims for it, or for a transfer of theirs that the plan no longer has.
+    claims: list[OpenClaim]
+
+    @property
+    def unclaimed(self) -> int:
+        return max(self.line.due - sum(one.claim.amount for one in self.claims), 0)
+
+    @property
+    def newest_claim_id(self) -> int:
+        return newest_claim_id(self.line.payer.pk, self.line.payee.pk)
+
+    @property
+    def qr_news(self) -> str:
+        return news_of(self.qr) if self.qr else ""
 
     @property
     def account(self) -> Account | None:
@@ -50,11 +65,13 @@ def plan_cards(
     *,
     among: Collection[Player] = (),
     qrs: dict[int, PaymentQR] | None = None,
+    claims: list[OpenClaim] | None = None,
 ) -> list[PlanCard]:
-    """`qrs` spares a query for each tab, where a screen has several."""
+    """`qrs` and `claims` spare a query for each tab, where a screen has several."""
     if qrs is None:
         qrs = qrs_of([line.payee for line in lines], tab.currency)
     lasting = {player_id: qr for player_id, qr in qrs.items() if not is_one_off(qr)}
+    claimed = claims_on(tab, lines, claims)
     among = {*among, *players_in(lines)}
     return [
         PlanCard(
@@ -66,6 +83,7 @@ def plan_cards(
             dollar_mix(line.due, tab.currency, ledger),
             among,
             has_one_off_qr=line.payee.pk in qrs.keys() - lasting.keys(),
+            claims=claimed.get((line.payer, line.payee), []) if line.due else [],
         )
         for line in lines
     ]
@@ -78,6 +96,6 @@ def dollar_mix(amount: int, currency: str, ledger: Ledger) -> tuple[int, int] | 
 
 
 def _address(qr: PaymentQR, watcher: Watcher | None) -> str:
-    if watcher:
+    if watcher and watcher.token:
         return reverse(watcher.qr_route, args=[watcher.token, qr.pk])
     return reverse("payment-qr", args=[qr.pk]) + "?redrawn"

@@ -2,13 +2,19 @@
 
 import io
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import lru_cache
 
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
 from scoring.base.refusals import Refusal
+from scoring.core.formatting.dates import day
 from scoring.core.identity import ledger_id
-from scoring.models import PaymentQR, Player
+from scoring.models import Ledger, PaymentQR, Player
 from scoring.money.qr.codes import Reading, read_qr
+
+_LATELY = timedelta(days=30)
 
 
 def qrs_of(players: Iterable[Player], currency: str) -> dict[int, PaymentQR]:
@@ -29,6 +35,14 @@ def is_one_off(qr: PaymentQR) -> bool:
     """Earlier releases stored such codes. No payer is shown one."""
     reading = reading_of(qr)
     return bool(reading and reading.is_one_off)
+
+
+def news_of(qr: PaymentQR) -> str:
+    """For whoever is about to pay it, if it was set lately."""
+    if not qr.set_by or qr.created_at < timezone.now() - _LATELY:
+        return ""
+    values = {"date": day(qr.created_at, Ledger.load().zone), "device": qr.set_by}
+    return _("This QR was changed on %(date)s, from %(device)s.") % values
 
 
 @lru_cache(maxsize=256)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
-from scoring.core.entry_words import gathering_title, session_title
+from scoring.core.entry_words import describe_claim, gathering_title, session_title
 from scoring.core.formatting import numbers
 from scoring.core.formatting.dates import day
 from scoring.core.formatting.looks import colour_of, initial
@@ -189,7 +189,13 @@ def _due_text(due: _Due) -> str:
         "payer": due.card.line.payer,
         "payee": due.card.line.payee,
     }
-    return " · ".join(filter(None, [who, due.amount, due.where]))
+    return " · ".join(filter(None, [who, due.amount, due.where, _said_paid(due)]))
+
+
+def _said_paid(due: _Due) -> str:
+    if due.card.claims and not due.amount:
+        return _("%(payer)s says: paid") % {"payer": due.card.line.payer}
+    return " · ".join(describe_claim(one.claim) for one in due.card.claims)
 
 
 def _by_payee(dues: Iterable[_Due]) -> list[list[_Due]]:
@@ -204,14 +210,17 @@ def _card(dues: list[_Due], among: list[Player]) -> Card:
     first = dues[0].card
     payee, reading = first.line.payee, reading_of(first.qr) if first.qr else None
     rows = [
-        (" · ".join(filter(None, [due.card.line.payer.name, due.where])), due.amount)
+        (
+            " · ".join(filter(None, [_said_paid(due) or due.card.line.payer.name, due.where])),
+            due.amount,
+        )
         for due in dues
     ]
     return Card(
         title=_("Pay %(payee)s") % {"payee": payee},
         rows=rows,
         image=as_data_address(reading.png) if reading else first.qr_address,
-        caption=_caption(first),
+        caption=" · ".join(filter(None, [_caption(first), first.qr_news])),
         is_code=bool(reading),
         colour=colour_of(payee, among),
         initial=initial(payee.name),

@@ -19,7 +19,7 @@ def watched_plan(results: Results, watcher: Watcher) -> dict[str, Any]:
     state, ledger = results.state, Ledger.load()
     carried, notes = state.on_running_tab()
     return {
-        "watching": watcher.token,
+        "watching": True,
         "ledger": ledger,
         "currency": state.tab.currency,
         "results": results,

@@ -15,7 +15,7 @@ from scoring.core.entry_words import entry_details
 from scoring.core.expectations import TabVersion
 from scoring.core.players import check_not_merged
 from scoring.core.writes import Stale, Write, check_expected, idempotent, log_change
-from scoring.models import Change, Entry, Movement, PlanLine, Player, Tab
+from scoring.models import Change, Claim, Entry, Movement, PlanLine, Player, Tab
 from scoring.money.selectors.tabs import (
     balances_of,
     carry_overs,
@@ -122,6 +122,7 @@ def restore_entry(*, write: Write, entry_id: int) -> Change:
         entry.voided_at = None
         entry.save(update_fields=["voided_at"])
         _post(entry, movements, sign=1)
+        entry.claims.filter(state=Claim.State.OPEN).update(state=Claim.State.CONFIRMED)
         return log_entry(write, entry, Change.Kind.RESTORE_ENTRY)
 
 
@@ -183,6 +184,7 @@ def _void(write: Write, entry: Entry) -> Change:
     entry.voided_at = timezone.now()
     entry.save(update_fields=["voided_at"])
     _post(entry, entry.movements.all(), sign=-1)
+    entry.claims.filter(state=Claim.State.CONFIRMED).update(state=Claim.State.OPEN)
     return log_entry(write, entry, Change.Kind.VOID_ENTRY)
 
 

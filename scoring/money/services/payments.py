@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import Q
 
 from scoring.base import limits
 from scoring.base.messages import _
@@ -12,7 +13,9 @@ from scoring.core.expectations import AmountDue
 from scoring.core.parsing.currencies import major_units
 from scoring.core.players import check_not_merged
 from scoring.core.writes import Stale, Write, idempotent
-from scoring.models import Change, Entry, PlanLine, Player, Tab
+from scoring.models import Change, Claim, Entry, PlanLine, Player, Tab
+from scoring.money.selectors.claims import OpenClaim, open_claims
+from scoring.money.selectors.effects import home_of
 from scoring.money.selectors.tabs import (
     TabPlan,
     balances_of,
@@ -108,13 +111,25 @@ def pay(
         )
     if handover.amount > due and payer != payee and not allow_excess:
         raise Overpayment(handover.amount - due)
-    plan = valid_plan(tab, balances)
+    return record_payment(write, tab, payer, payee, handover)
+
+
+def record_payment(
+    write: Write,
+    tab: Tab,
+    payer: Player,
+    payee: Player,
+    handover: Handover,
+    claim: Claim | None = None,
+) -> Change:
+    """The caller has locked the tab. With a `claim`, the payment stands for that one."""
+    plan = valid_plan(tab, balances_of(tab))
     fitting = (
         line.pk
         for line in (plan.lines if plan else ())
         if (line.payer, line.payee) == (payer, payee) and handover.amount <= line.due
     )
-    return _record(write, tab, payer, payee, handover, next(fitting, None))
+    return _record(write, tab, payer, payee, handover, next(fitting, None), claim)
 
 
 def _record(
@@ -124,8 +139,12 @@ def _record(
     payee: Player,
     handover: Handover,
     line_id: int | None,
+    claim: Claim | None = None,
 ) -> Change:
-    return add_entry(
+    # Found first, since the payment can change where their debts are.
+    claims = [] if claim else open_claims(Q(payer=payer, payee=payee, currency=tab.currency))
+    claims = [one for one in claims if one.tab == home_of(tab)]
+    change = add_entry(
         write,
         tab,
         Entry.Kind.PAYMENT,
@@ -136,6 +155,17 @@ def _record(
         dollar_cents=handover.dollar_cents,
         rate=handover.rate,
     )
+    _confirm_claims(claims, change.details["entry"])
+    return change
+
+
+def _confirm_claims(claims: list[OpenClaim], entry_id: int) -> None:
+    """If the payments since come to exactly one of them, or to all. Otherwise people decide."""
+    alone = [one for one in claims if one.maybe_recorded == one.claim.amount][:1]
+    together = claims and claims[-1].maybe_recorded == sum(one.claim.amount for one in claims)
+    settled = [one.claim.pk for one in alone or (claims if together else [])]
+    if settled:
+        Claim.objects.filter(pk__in=settled).update(state=Claim.State.CONFIRMED, entry=entry_id)
 
 
 def _replace_plan(tab: Tab, plan: TabPlan) -> None:

@@ -12,7 +12,7 @@ from scoring.models import Change, PaymentQR
 def set_payment_qr(*, write: Write, player_id: int, currency: str, png: bytes) -> Change:
     player = lock_player(player_id)
     erase(player.payment_qrs.filter(currency=currency))
-    player.payment_qrs.create(currency=currency, png=png)
+    player.payment_qrs.create(currency=currency, png=png, set_by=write.device)
     details = {"player": player.name, "currency": currency, "on": True}
     return log_change(write, Change.Kind.PAYMENT_QR, details=details)
 

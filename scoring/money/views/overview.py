@@ -5,6 +5,7 @@ from django.shortcuts import redirect, render
 from django.template.response import TemplateResponse
 from django.views.decorators.http import require_safe
 
+from scoring.core.http.access import for_players
 from scoring.core.http.etags import ledger_etag
 from scoring.core.http.live import live
 from scoring.core.http.paging import page_of
@@ -13,6 +14,7 @@ from scoring.money.forms.qrs import CurrencyForm
 from scoring.money.selectors.balances import running_currencies
 from scoring.money.selectors.bars import balance_bars
 from scoring.money.selectors.cards import plan_cards
+from scoring.money.selectors.claims import open_claims
 from scoring.money.selectors.debts import tab_name
 from scoring.money.selectors.qrs import qrs_of
 from scoring.money.selectors.tabs import players_in
@@ -22,6 +24,7 @@ from scoring.money.services.payments import current_plan
 NIGHTS_ON_A_PAGE = 6
 
 
+@for_players
 @live(ledger_etag)
 def balances(request: HttpRequest) -> HttpResponse:
     """`?in=USD` chooses the currency. `?currency=USD` goes on to its running tab."""
@@ -43,14 +46,20 @@ def balances(request: HttpRequest) -> HttpResponse:
     players = listed | set(Player.objects.filter(pk__in=unpaid.balances))
     totals = {player: unpaid.balances.get(player.pk, 0) for player in players}
     qrs = qrs_of(listed, unpaid.currency)
+    claims = open_claims()
     context = {
+        "claims": claims,
         "ledger": ledger,
         "unpaid": unpaid,
         "currency": unpaid.currency,
         "balances": balance_bars(totals),
         "page": page,
         "plans": [
-            (tab, tab_name(tab, ledger), plan_cards(tab, theirs, ledger, among=totals, qrs=qrs))
+            (
+                tab,
+                tab_name(tab, ledger),
+                plan_cards(tab, theirs, ledger, among=totals, qrs=qrs, claims=claims),
+            )
             for tab, theirs in lines.items()
         ],
         "in_play": [(tabs[pk], tab_name(tabs[pk], ledger)) for pk in unpaid.in_play],

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from scoring.core.expectations import AmountDue, TabVersion
+from scoring.core.http.access import check_own_or_keeps_score, for_players
 from scoring.core.http.lookups import line_or_404, tab_or_404
 from scoring.core.http.responses import (
     action_view,
@@ -28,9 +29,11 @@ from scoring.money.services import payments
 OFFER = "Bitledger-Offer"
 
 
+@for_players
 @action_view
 def mark_paid(request: HttpRequest, line_id: int) -> HttpResponse:
     """If the plan changed while the money was on its way, offer to record it all the same."""
+    check_own_or_keeps_score(request, line_or_404(line_id).payee_id)
     write, method = write_from(request, AmountDue), request.POST.get("method", "")
     method = method if method in Entry.Method.values else ""
     try:
@@ -45,9 +48,11 @@ def mark_paid(request: HttpRequest, line_id: int) -> HttpResponse:
     return saved()
 
 
+@for_players
 def pay_part(request: HttpRequest, line_id: int) -> HttpResponse:
     """Where nothing is due on the line any more, the form records a payment `anyway`."""
     line = line_or_404(line_id)
+    check_own_or_keeps_score(request, line.payee_id)
     tab, ledger = line.plan.tab, Ledger.load()
     in_plan = payments.current_plan(tab).line(line_id)
     due = in_plan.due if in_plan else 0

@@ -10,7 +10,13 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from scoring.base import limits
-from scoring.core.http.access import heavy, takes_upload
+from scoring.core.http.access import (
+    check_own_or_keeps_score,
+    for_players,
+    heavy,
+    keeps_score,
+    takes_upload,
+)
 from scoring.core.http.lookups import number_in, player_or_404, tab_or_404
 from scoring.core.http.responses import action_view, posted, saved, write_from
 from scoring.models import PaymentQR
@@ -19,12 +25,14 @@ from scoring.money.selectors.qrs import reading_of
 from scoring.money.services import qrs
 
 
+@for_players
 @heavy("POST")
 @takes_upload(2 * limits.PICTURE_BYTES)  # The form names the limit to a picture just over it.
 def set_qr(request: HttpRequest, player_id: int) -> HttpResponse:
     """With `?tab=ID`, for a transfer on that tab: in its currency, and then back to it."""
-    player = player_or_404(player_id)
-    back, initial = reverse("player", args=[player_id]), {}
+    check_own_or_keeps_score(request, player_id)
+    player, initial = player_or_404(player_id), {}
+    back = reverse("player", args=[player_id]) if keeps_score(request) else reverse("me")
     if tab_id := number_in(request, "tab"):
         tab = tab_or_404(tab_id)
         back, initial = tab.get_absolute_url(), {"currency": tab.currency}
@@ -39,12 +47,16 @@ def set_qr(request: HttpRequest, player_id: int) -> HttpResponse:
     return redirect(back)
 
 
+@for_players
 @action_view
 def remove_qr(request: HttpRequest, qr_id: int) -> HttpResponse:
+    for owner_id in PaymentQR.objects.filter(pk=qr_id).values_list("player", flat=True):
+        check_own_or_keeps_score(request, owner_id)
     qrs.remove_payment_qr(write=write_from(request), qr_id=qr_id)
     return saved()
 
 
+@for_players
 @require_safe
 def show_qr(request: HttpRequest, qr_id: int) -> HttpResponse:
     qr = get_object_or_404(PaymentQR, pk=qr_id)

@@ -6,6 +6,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
+from scoring.core.http.access import for_players, keeps_score
 from scoring.core.http.etags import ledger_etag, session_money_etag
 from scoring.core.http.live import live
 from scoring.core.http.lookups import gathering_or_404, number_in, session_or_404
@@ -31,6 +32,7 @@ from .lookups import running_tab_or_404
 ENTRIES_ON_A_PAGE = 20
 
 
+@for_players
 @live(session_money_etag)
 def settle(request: HttpRequest, session_id: int) -> HttpResponse:
     session = session_or_404(pk=session_id)
@@ -47,6 +49,7 @@ def night_result(request: HttpRequest, session: Session) -> HttpResponse:
     return TemplateResponse(request, "money/night_result.html", context)
 
 
+@for_players
 @live(ledger_etag)
 def settle_gathering(request: HttpRequest, gathering_id: int) -> HttpResponse:
     """With `?tab=payments`, what makes up each balance."""
@@ -74,6 +77,7 @@ def night_context(results: Results, showing: str) -> dict[str, Any]:
     return _tab_context(results.state) | night
 
 
+@for_players
 @live(ledger_etag)
 def running_tab(request: HttpRequest, currency: str) -> HttpResponse:
     state, balances = running_state(running_tab_or_404(currency), current_plan)
@@ -93,7 +97,7 @@ def _settling_context(
     state = results.state
     context: dict[str, Any] = {"is_in_play": is_in_play(state.tab)}
     lines = state.plan.lines
-    if may_leave and state.tab.currency:
+    if may_leave and state.tab.currency and keeps_score(request):
         company = company_on(state.tab)
         # Whoever has gone stays on the list, so that it holds still, and they may yet owe.
         context["may_leave"] = everyone = sorted(

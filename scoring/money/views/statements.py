@@ -6,6 +6,7 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from scoring.core.http.access import for_players
 from scoring.core.http.etags import ledger_etag
 from scoring.core.http.live import live
 from scoring.core.http.lookups import line_or_404, player_or_404, tab_or_404
@@ -21,6 +22,7 @@ from .lookups import currency_or_404
 ROWS_ON_A_PAGE = 100
 
 
+@for_players
 @require_safe
 def why(request: HttpRequest, line_id: int) -> HttpResponse:
     tab = line_or_404(line_id).plan.tab
@@ -39,6 +41,7 @@ def why(request: HttpRequest, line_id: int) -> HttpResponse:
     return render(request, "money/why.html", context)
 
 
+@for_players
 @live(ledger_etag)
 def on_tab(request: HttpRequest, tab_id: int, player_id: int) -> HttpResponse:
     tab = tab_or_404(tab_id)
@@ -54,6 +57,7 @@ def on_tab(request: HttpRequest, tab_id: int, player_id: int) -> HttpResponse:
     return TemplateResponse(request, "money/statement.html", context)
 
 
+@for_players
 @live(ledger_etag)
 def over_all_tabs(request: HttpRequest, player_id: int, currency: str) -> HttpResponse:
     player = player_or_404(player_id)

@@ -11,7 +11,7 @@ from django.db.models import F, OuterRef, Subquery
 from scoring.models import Balance, PaymentQR
 from scoring.money.qr.compact import as_data_address
 from scoring.money.qr.emv import Account
-from scoring.money.selectors.qrs import reading_of
+from scoring.money.selectors.qrs import news_of, reading_of
 
 QRS_HELD = 60
 
@@ -35,6 +35,7 @@ def qr_for_device(stamp: str) -> dict[str, Any] | None:
         "player": qr.player.uid,
         "currency": qr.currency,
         "image": as_data_address(reading.png) if reading and not reading.is_one_off else "",
+        "news": news_of(qr),
         "account": {"name": account.name, "currency": account.currency},
     }
 

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from django.db import transaction
-from django.db.models import F, Max, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 from django.urls import reverse
 
 from scoring.core.change_log import describe
+from scoring.core.entry_words import describe_claim
 from scoring.core.formatting.looks import own_colour
 from scoring.core.http.etags import session_etag
 from scoring.core.parsing.json_fields import without_empty
@@ -20,6 +21,7 @@ from scoring.games.registry import GAMES
 from scoring.models import Change, Session
 from scoring.models.records import TERMS_SETTINGS, RoundRecord, SessionPart
 from scoring.models.totals import Tally
+from scoring.money.selectors.claims import open_claims
 from scoring.money.selectors.state import carried_tabs
 from scoring.money.selectors.tabs import entry_balances, last_stored_plan
 from scoring.play.services.edits import Edit, lock_session
@@ -137,6 +139,11 @@ def _for_scorekeeper(session: Session, handles: Handles) -> Json:
         "last_entry_at": last_entry.created_at.isoformat() if last_entry else "",
         "is_carried": bool(last_entry and carried_tabs([session.tab_id])),
         "plan": _plan(session, handles),
+        "claims": [
+            (handles[one.claim.payer_id], describe_claim(one.claim))
+            for one in (open_claims(Q(tab=session.tab_id)) if session.currency else ())
+            if one.claim.payer_id in handles
+        ],
         "urls": urls,
     }
 

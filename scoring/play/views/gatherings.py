@@ -3,6 +3,7 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
+from scoring.core.http.access import for_players
 from scoring.core.http.etags import ledger_etag
 from scoring.core.http.live import live
 from scoring.core.http.lookups import gathering_or_404, session_or_404
@@ -17,6 +18,7 @@ from scoring.play.selectors.sessions import summarise
 from scoring.play.services import gatherings
 
 
+@for_players
 @live(ledger_etag)
 def gathering_page(request: HttpRequest, gathering_id: int) -> HttpResponse:
     context = gathering_context(gathering_results(gathering_or_404(gathering_id)))

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.utils import timezone
 
+from scoring.core.http.access import for_players
 from scoring.core.http.etags import ledger_etag, session_etag, session_money_etag
 from scoring.core.http.live import live
 from scoring.core.http.lookups import session_or_404
@@ -27,6 +28,7 @@ ROUNDS_ON_A_PAGE = 200
 CHANGES_ON_A_PAGE = 100
 
 
+@for_players
 @live(ledger_etag)
 def history(request: HttpRequest) -> HttpResponse:
     form, ledger = HistoryForm(request.GET), Ledger.load()
@@ -43,6 +45,7 @@ def history(request: HttpRequest) -> HttpResponse:
     return TemplateResponse(request, "play/history/list.html", context)
 
 
+@for_players
 @live(session_money_etag)
 def session_page(request: HttpRequest, session_id: int) -> HttpResponse:
     """A night's Result, or with `?tab=` its rounds or its payments."""

@@ -4,7 +4,7 @@ import json
 from urllib.parse import quote
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_safe
@@ -12,13 +12,16 @@ from django.views.decorators.http import require_safe
 from scoring.base import limits
 from scoring.base.refusals import Refusal
 from scoring.core.formatting.language import translated
+from scoring.core.http.access import for_players, keeps_score
 from scoring.core.http.live import SEEN
 from scoring.core.parsing.amounts import read_amount
 from scoring.core.parsing.currencies import read_currency
 from scoring.games.registry import DEFAULT_TERMS, KINDS, USUAL_KIND
 from scoring.models import Session
 from scoring.money.selectors.balances import outstanding
+from scoring.money.selectors.claims import open_claims
 from scoring.play.forms.terms import StakeForm
+from scoring.play.selectors.enquiries import waiting_enquiries
 from scoring.play.selectors.sessions import open_gatherings, open_sessions, past_sessions
 from scoring.play.table.catalogue import OPEN_TABLES_HELD
 from scoring.play.table.page import edition, page_context, start_page_files
@@ -55,9 +58,12 @@ def start_page(request: HttpRequest, screen: str = "", session_id: int = 0) -> H
     return render(request, "play/table/start_page.html", context)
 
 
+@for_players
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     """Cached, so that it opens with no server in reach."""
+    if not keeps_score(request):
+        return redirect("me")
     etag = f'"{edition()}"'
     is_current = etag in request.headers.get("If-None-Match", "") and SEEN not in request.headers
     response = HttpResponse(status=304) if is_current else start_page(request)
@@ -66,8 +72,11 @@ def home(request: HttpRequest) -> HttpResponse:
     return response
 
 
+@for_players
 @require_safe
 def table(request: HttpRequest, session_id: int) -> HttpResponse:
+    if not keeps_score(request):
+        return redirect("follow", session_id)
     return start_page(request, "table", session_id)
 
 
@@ -80,6 +89,8 @@ def add_table(request: HttpRequest, session_id: int) -> HttpResponse:
 def home_ledger(request: HttpRequest) -> HttpResponse:
     context = {
         "outstanding": outstanding(),
+        "enquiries": waiting_enquiries(),
+        "claims": open_claims(),
         "gatherings": open_gatherings(),
         "past_sessions": past_sessions(_PAST_SESSIONS),
         "older_tables": open_sessions(after=OPEN_TABLES_HELD),

@@ -8,11 +8,12 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from scoring.core.http.access import origin_for_others, public
-from scoring.core.http.etags import watch_etag
+from scoring.core.http.access import for_players, origin_for_others, public
+from scoring.core.http.etags import session_money_etag, watch_etag
 from scoring.core.http.live import live
 from scoring.core.http.lookups import session_or_404
 from scoring.core.http.responses import action_view, saved, write_from
+from scoring.models import Session
 from scoring.money.selectors.watching import watch_context, watched_qr
 from scoring.money.views.qrs import qr_picture
 from scoring.play.services import sessions
@@ -26,18 +27,39 @@ from .start_page import reload_released_page
 @require_safe
 def watch(request: HttpRequest, token: str) -> HttpResponse:
     reload_released_page(request)
-    context = {"etag": watch_etag(token), "is_tv": "tv" in request.GET}
-    return render(request, "play/watch/page.html", page_context() | context | _news(token))
+    context = {"etag": watch_etag(token), "news_url": reverse("watch-news", args=[token])}
+    return _page(request, context | _news(session_or_404(watch_token=token), token))
+
+
+@for_players
+@require_safe
+def follow(request: HttpRequest, session_id: int) -> HttpResponse:
+    """The same, for a player's phone, which needs no link."""
+    news_url = reverse("follow-news", args=[session_id])
+    context = {"etag": session_money_etag(session_id), "news_url": news_url, "has_way_back": True}
+    return _page(request, context | _news(session_or_404(pk=session_id)))
+
+
+@for_players
+@live(session_money_etag)
+def follow_news(request: HttpRequest, session_id: int) -> HttpResponse:
+    return TemplateResponse(request, "play/watch/news.html", _news(session_or_404(pk=session_id)))
+
+
+def _page(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
+    context = page_context() | context | {"is_tv": "tv" in request.GET}
+    return render(request, "play/watch/page.html", context)
 
 
 @public
 @live(watch_etag)
 def news(request: HttpRequest, token: str) -> HttpResponse:
-    return TemplateResponse(request, "play/watch/news.html", _news(token))
+    return TemplateResponse(
+        request, "play/watch/news.html", _news(session_or_404(watch_token=token), token)
+    )
 
 
-def _news(token: str) -> dict[str, Any]:
-    session = session_or_404(watch_token=token)
+def _news(session: Session, token: str = "") -> dict[str, Any]:
     night = snapshot_of(session.pk, for_watcher=True)
     return watch_context(session, token) | {
         "edition": edition(),

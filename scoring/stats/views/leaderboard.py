@@ -16,6 +16,7 @@ from scoring.core.formatting.chart import line_chart
 from scoring.core.formatting.dates import day
 from scoring.core.formatting.looks import colour_of, initial
 from scoring.core.formatting.names import listed
+from scoring.core.http.access import for_players
 from scoring.core.http.etags import ledger_etag
 from scoring.core.http.live import live
 from scoring.core.periods import Period, PeriodForm
@@ -29,6 +30,7 @@ Chip = tuple[str, str, bool]
 _PLACES_IN_PICTURE = 20
 
 
+@for_players
 @live(ledger_etag)
 def page(request: HttpRequest) -> HttpResponse:
     form, ledger = PeriodForm(request.GET), Ledger.load()

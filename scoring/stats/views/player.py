@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from scoring.core.formatting.chart import Series, line_chart
 from scoring.core.formatting.dates import day
 from scoring.core.formatting.looks import own_colour
+from scoring.core.http.access import for_players
 from scoring.core.http.etags import ledger_etag
 from scoring.core.http.live import live
 from scoring.core.http.lookups import player_or_404
@@ -19,6 +20,7 @@ from scoring.stats.measures import MATCHES, Measure
 from scoring.stats.unpaid import unpaid_of
 
 
+@for_players
 @live(ledger_etag)
 def page(request: HttpRequest, player_id: int) -> HttpResponse:
     player, ledger = player_or_404(player_id), Ledger.load()

@@ -2,6 +2,7 @@
 import "../js/app.js";
 import "../js/money/open-post.js";
 import "../js/money/open-qr.js";
+import "../js/money/remind.js";
 import "../js/picture/element.js";
 import "../js/practice.js";
 import "../js/sheets/importing.js";

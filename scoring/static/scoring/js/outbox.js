@@ -121,7 +121,7 @@ function showFormAgain(tap, html) {
 
 // Picks up a tap that was left when its page was closed.
 function resume() {
-  if (waiting || document.hidden || !("scorekeeper" in document.body.dataset)) return;
+  if (waiting || document.hidden || !("paired" in document.body.dataset)) return;
   const tap = inStorage((storage) => {
     const name = Object.keys(storage).find((name) => name.startsWith(PREFIX));
     return name && JSON.parse(storage.getItem(name));

@@ -126,6 +126,8 @@ interface Night extends Settings {
   gathering?: { uid: string; name: string; tables: OtherTable[] } | null;
   /** Until the ledger has it: the night with which it makes a gathering. */
   beside?: string;
+  /** Each is a player, and the sentence in which they say that they have paid. */
+  claims?: [string, string][];
   /** Whoever collects and pays out. */
   host?: string | null;
   colours?: OwnColour[];

@@ -29,10 +29,13 @@ function show(html) {
 async function poll() {
   if (document.hidden || isAsking) return;
   isAsking = true;
-  const answer = await request(newsUrl, { headers: { "Bitledger-Seen": etag } });
+  const answer = await request(newsUrl, {
+    headers: { "Bitledger-Seen": etag, "HX-Request": "true" },
+  });
   isAsking = false;
-  // The link was revoked: show the page that says so.
-  if (answer?.status === 404) return location.reload();
+  // The link or the phone was revoked: show the page that says so.
+  if (answer?.status === 404 || answer?.headers.get("Bitledger-Paired") === "no")
+    return location.reload();
   const isCurrent = answer?.status === 200 && (!answer.text || show(answer.text));
   document.body.classList.toggle("offline", !isCurrent);
 }

@@ -4,7 +4,7 @@ import { changed, read, readAll, remove, write, writeIfRoom } from "./storage.js
 
 /**
  * Its `image` is blank where only the server has the picture.
- * @typedef {{ stamp: string, player: string, currency: string, image: string,
+ * @typedef {{ stamp: string, player: string, currency: string, image: string, news?: string,
  *   account: { name: string, currency: string } }} HeldQr
  */
 

@@ -39,9 +39,10 @@ function faceOf(player, night) {
 }
 
 /** @param {import("../device/qrs.js").HeldQr | undefined} qr */
-export function currencyWarning(qr) {
+export function qrWarning(qr) {
   const its = qr?.account.currency;
-  return its && its !== qr.currency ? say("other-currency", { its, currency: qr.currency }) : "";
+  const other = its && its !== qr.currency && say("other-currency", { its, currency: qr.currency });
+  return dotted([other, qr?.news]);
 }
 
 /** A payee has one, so that their QR is there once. @param {Line[]} unpaid @param {Night} night */
@@ -54,11 +55,15 @@ function cardsOf(unpaid, night) {
       title: say("pay", { payee: nameOf(payee) }),
       rows: theirs.map((line) => [nameOf(line.payer), amountOf(line, night)]),
       image: qr?.image ?? "",
-      caption: dotted([qr?.account.name, currencyWarning(qr)]),
+      caption: dotted([qr?.account.name, qrWarning(qr)]),
       is_code: true,
     };
   });
 }
+
+/** What its payer says that they have paid. @param {Line} line @param {Night} night */
+export const claimsOf = ({ payer, key }, { claims = [] }) =>
+  dotted(claims.map(([player, words]) => player === payer && !key && words));
 
 /** @param {Line} line */
 export const whoPays = ({ payer, payee }, sentence = "pays") =>
@@ -108,7 +113,9 @@ export function postOf(board, withMoney) {
   if (board.open) notes.unshift(say("not-ended"));
   const title = nightName(night);
   const subtitle = dotted([dayAndClock(night.started_at), aboutNight(board, withMoney)]);
-  const dues = unpaid.map((line) => dotted([whoPays(line), amountOf(line, night)]));
+  const dues = unpaid.map((line) =>
+    dotted([whoPays(line), amountOf(line, night), claimsOf(line, night)]),
+  );
   const paragraphs = [
     [dotted([title, subtitle]), ...rows.map(({ text }) => text)],
     [...notes, ...dues],

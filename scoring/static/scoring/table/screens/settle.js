@@ -10,7 +10,7 @@ import { nameOf } from "../night/names.js";
 import { on, openDialog } from "./actions.js";
 import { enter } from "./entering.js";
 import { currentBoard } from "./pads.js";
-import { aboutNight, currencyWarning, whoPays } from "./post.js";
+import { aboutNight, claimsOf, qrWarning, whoPays } from "./post.js";
 import { goTo, hashOf, leaveFor, route } from "./routes.js";
 import "./sending.js";
 import { amountOf, notesOf, settlementOf } from "./settlement.js";
@@ -47,6 +47,7 @@ const lineValues = (line, night) => ({
   ...line,
   who: whoPays(line, line.key ? "paid" : "pays"),
   figure: amountOf(line, night),
+  claims: claimsOf(line, night),
   canPay: night.currency && !line.key,
   faces: [line.payer, line.payee].map((player) => lookOf(player, night)),
 });
@@ -119,7 +120,7 @@ function showTransfer({ payer, payee, amount, key = "" }) {
       hasLanded: key && !canUndo,
       image: qr?.image,
       account: qr?.account.name,
-      warning: currencyWarning(qr),
+      warning: qrWarning(qr),
       lacksQr: isDue && !qr?.image,
     };
   }
