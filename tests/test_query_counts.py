@@ -23,7 +23,7 @@ SCREENS = {
     "table": 2,
     "settle": 24,
     "session": 30,
-    "balances": 11,
+    "balances": 13,
     "running-tab": 16,
     "history": 10,
     "leaderboard": 10,

@@ -71,8 +71,9 @@ class RoundScore:
     is_over: bool
     #: While it is open: who can still win or lose by it, even if they give up their seat.
     undecided_ids: Sequence[int] = ()
-    #: While it is open: who keeps a seat in it, but has got up.
+    #: While it is open: who keeps a seat but has got up, and who of those has settled in cash.
     done_ids: Sequence[int] = ()
+    settled_ids: Sequence[int] = ()
     #: Why it would not be a whole round if it stopped now.
     lacking: Message | None = None
     #: By player id, then by the keys of the game's `statistics`.

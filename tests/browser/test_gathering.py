@@ -58,7 +58,7 @@ def test_fourteen_people_at_three_tables_settle_once(open_page):
     tap(kitchen.locator(".known button", has_text="Rith"))
     tap(kitchen.locator("#dialog .primary"))
     expect(seat(porch, "Rith")).to_have_count(0)
-    expect(porch.locator(".chips")).to_contain_text("At Kitchen")
+    expect(porch.locator(".chips")).not_to_contain_text("Rith")
     declare(kitchen, "Rith", 4)
     expect(seat(kitchen, "Rith")).to_contain_text("All tables +6,500")
 

@@ -117,6 +117,7 @@ class World:
         self.round = self.sessions[1].rounds.get()
         asked = {"round_key": self.round.pk, "player": player("Mei"), "note": "Sure?"}
         enquiries.ask(write=Write(), session_id=self.round.session_id, **asked)
+        self.sessions[1] = fresh(self.sessions[1])
         # So that the scorekeeper who sends the requests may say what only a payer may.
         Device.objects.update(player=line.payer)
         self.asking = phones.ask(player("Mei").pk, user_agent="", secret="asking")

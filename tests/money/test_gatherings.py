@@ -245,3 +245,21 @@ def test_files_with_one_id_are_one_gathering_and_import_says_what_they_lack(tabl
     imported = import_sessions(list(map(as_source, copies)))
     assert "only a backup keeps" in str(imported.notes[0])
     assert balances(Gathering.objects.get(name="Wedding").tab) == TOGETHER
+
+
+def test_the_last_table_stays_with_the_payments_so_that_the_rest_can_rejoin(tables):
+    tab = gather(*tables).tab
+    pay_line(tab, 0)
+    paid = balances(tab)
+    part(tables[0])
+    with pytest.raises(Refusal, match="its last table stays"):
+        part(tables[1])
+    assert balances(gather(*tables).tab) == paid
+
+
+def test_a_gathering_that_is_dissolved_has_no_page_and_no_link(client, tables):
+    gathering = gather(*tables)
+    send(client, "gathering-link", gathering.pk)
+    part(tables[0])
+    assert client.get(gathering.tab.get_absolute_url()).status_code == 404
+    assert not MoneyLink.objects.exists()

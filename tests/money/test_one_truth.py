@@ -8,7 +8,7 @@ from scoring.players import merging
 from tests.factories import balances, end, fresh, night, plan, player, start
 from tests.pages import outcome, page, send
 
-from .steps import carry, pay_line
+from .steps import carry, pay, pay_line, void
 
 
 def owing(names, **changes):
@@ -85,3 +85,23 @@ def test_opening_balances_are_named_once(client):
         assert "Opening balances" in html
         assert "Opening balances · Opening balances" not in html
     assert page(client, "ledger-log").count("Opening balances") == 1
+
+
+def test_paying_a_host_what_the_plan_asks_is_no_overpayment(client):
+    tab = night().tab
+    send(client, "host", tab.pk, guest="Auntie")
+    pay(tab, "Vuthy", "Auntie", 6000)
+    assert balances(tab)["Auntie"] == -6000
+
+
+def test_a_void_brings_back_no_plan_of_a_former_host(client):
+    tab = night().tab
+    plain = unpaid(tab)
+    send(client, "host", tab.pk, host=player("Dara").pk)
+    assert unpaid(tab) != plain
+    paid = pay(tab, "Mei", "Sophea", 100, allow_excess=True)
+    unpaid(tab)
+    send(client, "host", tab.pk, host="")
+    unpaid(tab)
+    void(paid)
+    assert unpaid(tab) == plain

@@ -3,8 +3,10 @@
 import pytest
 
 from scoring.core.standings import latest_seats
+from scoring.core.writes import Write
 from scoring.models import Session
 from scoring.money.selectors.presence import company_on
+from scoring.play.services import undo
 from tests import factories
 from tests.factories import FOUR, balances, end, fresh, gather, night, player, start, win
 from tests.money.steps import carry, pay, pay_line, share_cost
@@ -177,3 +179,65 @@ def test_paying_after_the_end_is_not_leaving_early():
     session = night()
     pay_line(session.tab, 0)
     assert company_on(fresh(session).tab).gone == []
+
+
+def gone(session):
+    return [one.name for one in company_on(fresh(session).settling_tab).gone]
+
+
+def test_paying_from_ones_seat_is_not_leaving_early():
+    session = win(start(play="single"), "Mei", 3)
+    pay(session.tab, "Dara", "Mei", 1500)
+    assert gone(end(session)) == []
+
+
+def test_at_poker_only_someone_who_has_cashed_out_and_settled_has_gone(client):
+    poker, make = factories.start_game(factories.chips_terms(), FOUR, "KHR"), factories.move
+    cash = [make("cash", name, "Dara", amount=2000) for name in ("Mei", "Sophea")]
+    factories.moves(poker, make("buy_in", *FOUR, amount=2000), *cash)
+    html = page(client, "statement", player("Mei").pk, "KHR")
+    assert ("not final yet" in html, "Is owed" in html) == (True, False)
+    assert "Square" not in page(client, "share-session", poker.pk)
+    factories.moves(poker, make("cash_out", "Mei", amount=0), make("cash_out", "Sophea", amount=9))
+    assert gone(poker) == ["Mei"]
+    factories.moves(
+        poker, make("cash_out", "Dara", amount=0), make("cash_out", "Vuthy", amount=7991)
+    )
+    assert gone(end(poker)) == []
+
+
+def test_a_seat_that_was_undone_shares_no_cost(client):
+    session = start()
+    send(client, "seats", session.pk, version=session.version, seat=[*FOUR, "Typo"])
+    undo.undo(write=Write(), session_id=session.pk)
+    share_cost(client, session, "Mei", "4000")
+    assert balances(session.tab) == dict.fromkeys(FOUR, -1000) | {"Mei": 3000}
+
+
+def test_a_leaver_is_back_after_undo_or_at_a_night_that_is_joined(client):
+    session = start()
+    send(client, "leave", session.tab_id, player("Dara").pk)
+    undo.undo(write=Write(), session_id=session.pk)
+    send(client, "leave", session.tab_id, player("Mei").pk)
+    assert gone(end(session)) == ["Mei"]
+    gather(session, end(start(("Mei", "Jun"))))
+    assert gone(session) == []
+
+
+def test_a_late_mark_counts_once_even_after_the_table_was_parted(client):
+    porch = night()
+    tablet = Tablet(client, porch)
+    tablet.pay("Vuthy", "Sophea", 4500)
+    pay(gather(porch, end(start(KITCHEN))).tab, "Vuthy", "Sophea", 4500)
+    send(client, "part-night", porch.pk)
+    assert [question["kind"] for question in tablet.send()] == ["payment"]
+
+
+def test_a_late_mark_pays_the_gatherings_own_line(client):
+    porch = night()
+    tablet = Tablet(client, porch)
+    tablet.pay("Vuthy", "Sophea", 4500)
+    tab = gather(porch, end(start(KITCHEN))).tab
+    _first, *rest = factories.plan(tab)
+    assert tablet.send() == []
+    assert factories.plan(tab) == [("Vuthy", "Sophea", 0), *rest]

@@ -176,6 +176,7 @@ def test_no_page_offers_a_player_anything_that_would_be_refused():
             html = reply.text if "html" in reply["Content-Type"] else ""
             found = ((how, urljoin(address, to)) for how, to in sorted(Controls(html).found))
             waiting += [(how, to.partition("#")[0]) for how, to in found if is_page(to)]
-    for address in sorted(posts):
+    # With no code in it, that one is refused to anyone.
+    for address in sorted(posts - {"/pair"}):
         assert phone.post(address).status_code != 403, address
     assert {name for name, _query in seen} >= {"why", "ask", "table", "gathering", "running-tab"}

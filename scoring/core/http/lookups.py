@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
@@ -13,7 +14,9 @@ def session_or_404(**lookup: Any) -> Session:
 
 
 def gathering_or_404(gathering_id: int) -> Gathering:
-    return get_object_or_404(Gathering.objects.select_related("tab"), pk=gathering_id)
+    """One whose tables have all been parted from it is no more."""
+    with_tables = Gathering.objects.filter(Exists(Session.objects.filter(gathering=OuterRef("pk"))))
+    return get_object_or_404(with_tables.select_related("tab"), pk=gathering_id)
 
 
 def tab_or_404(tab_id: int) -> Tab:

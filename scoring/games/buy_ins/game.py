@@ -1,5 +1,6 @@
 """Buy-ins as a `Game`. A round is one sitting, and gives money but no points."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -53,12 +54,18 @@ class BuyIns(NamedGame):
         detail = {"moves": [one.to_json(lambda pk: players[pk].name) for one in record.moves]}
         if not sitting.is_over:
             lacking = _("Everyone must cash out first, and the chips must add up.")
+            done_ids = [one for one in sitting.nets if one not in sitting.with_chips]
+            due = Counter(sitting.nets)
+            paid = self.cash(record)
+            for cash in paid:
+                due.update({cash.payer: cash.amount, cash.payee: -cash.amount})
             return RoundScore(
                 lines=(),
                 winner_ids=(),
                 is_over=False,
                 undecided_ids=list(sitting.nets),
-                done_ids=[one for one in sitting.nets if one not in sitting.with_chips],
+                done_ids=done_ids,
+                settled_ids=[one for one in done_ids if paid and not due[one]],
                 lacking=lacking,
                 memory=memory,
                 detail=detail,

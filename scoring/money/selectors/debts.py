@@ -13,6 +13,7 @@ from scoring.core.formatting.numbers import money, signed_money
 from scoring.models import Ledger, Movement, Player, Tab
 
 from .cards import PlanCard, Watcher, plan_cards
+from .presence import open_tables_of, undecided_at
 from .tabs import (
     Line,
     TabPlan,
@@ -59,6 +60,8 @@ class Debts:
             return _("%(player)s is owed %(amount)s in all.") % values
         if self.earlier or any(line.due for one in self.tabs for line in one.lines):
             return _("What %(player)s owes equals what they are owed.") % values
+        if self.player.pk in undecided_at(open_tables_of(self.player, self.currency)):
+            return _("%(leaver)s’s result is not final yet.") % {"leaver": self.player}
         if self.has_other_currencies:
             return _("%(player)s has a balance only in another currency.") % values
         return _("%(leaver)s is square.") % {"leaver": self.player}

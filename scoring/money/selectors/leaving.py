@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from scoring.core.formatting.language import translated
 from scoring.models import Player, Session
 
-from .presence import Company, open_round_of, tables_on
+from .presence import open_rounds, tables_on
 from .state import TabState
 from .tabs import Line
 
@@ -34,21 +34,15 @@ class Leaver:
         return sum(bool(line.due) for line in self.lines)
 
 
-def leaver_of(player: Player, state: TabState, company: Company) -> Leaver:
+def leaver_of(player: Player, state: TabState) -> Leaver:
     undecided = []
-    for table in (one for one in tables_on(state.tab) if one.is_open and player.pk in one.roster):
-        current = open_round_of(table)
+    theirs = (table for table in tables_on(state.tab) if player.pk in table.roster)
+    for table, current in open_rounds(theirs).items():
         if current.score and player.pk in current.score.undecided_ids:
             sentence = translated(current.game.while_undecided(player.name))
             undecided.append(Undecided(table, sentence, current.game.lets_off))
     headline = state.headline_for(player)
     if undecided:
         headline = _("%(leaver)s’s result is not final yet.") % {"leaver": player}
-    return Leaver(
-        player,
-        state.plan.lines_of(player),
-        undecided,
-        headline,
-        has_gone=player.pk not in company.tables_of
-        and state.tab.presences.filter(player=player, has_left=True).exists(),
-    )
+    said_so = state.tab.presences.filter(player=player, has_left=True)
+    return Leaver(player, state.plan.lines_of(player), undecided, headline, said_so.exists())

@@ -1,11 +1,13 @@
 """Who is at a night or a gathering: where they sit, and who has gone home."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
+from scoring.core.standings import latest_seats
 from scoring.games.rounds import ScoredRound, stored_rounds
 from scoring.models import Entry, Movement, Player, Round, Session, Tab
 
@@ -47,8 +49,23 @@ def open_round_of(table: Session) -> ScoredRound:
     return stored_rounds(table, table.last_round)[0]
 
 
+def open_rounds(tables: Iterable[Session]) -> dict[Session, ScoredRound]:
+    return {table: open_round_of(table) for table in tables if table.is_open}
+
+
+def undecided_at(tables: Iterable[Session]) -> set[int]:
+    """The ids of those who can still win or lose by what has begun, even if they get up."""
+    scores = (current.score for current in open_rounds(tables).values())
+    return {player_id for score in scores if score for player_id in score.undecided_ids}
+
+
+def open_tables_of(player: Player, currency: str) -> QuerySet[Session]:
+    tables = Session.objects.filter(ended_at=None, voided=False, tab__currency=currency)
+    return tables.filter(tab__balances__player=player).select_related("tab")
+
+
 def company_on(tab: Tab) -> Company:
-    """Someone has gone if that was said, or if they got up and settled while play went on."""
+    """Someone has gone if that was said, or if they gave up their seat and settled."""
     tables = tables_on(tab)
     tables_of = defaultdict(list)
     for table, seats in seats_at(tables).items():
@@ -65,15 +82,22 @@ def company_on(tab: Tab) -> Company:
 
 
 def _settled_early(tab: Tab, tables: list[Session]) -> set[int]:
-    """Those with no balance whose last payment came before the last table ended."""
+    """Those with no balance who paid or were paid while play went on, and did not see it out."""
     payments = Movement.objects.filter(
-        explaining(tab, "entry__"), entry__kind=Entry.Kind.PAYMENT, entry__voided_at=None
+        explaining(tab, "entry__"),
+        entry__kind=Entry.Kind.PAYMENT,
+        entry__purpose="",
+        entry__voided_at=None,
     )
     last_paid: dict[int, datetime] = {}
     for at, *both in payments.order_by("pk").values_list("entry__created_at", "payer", "payee"):
         last_paid |= dict.fromkeys(both, at)
     ends = [table.ended_at for table in tables if table.ended_at]
     is_over = bool(ends) and len(ends) == len(tables)
-    owing = {player.pk for player, amount in balances_of(tab).items() if amount}
     early = {pk for pk, at in last_paid.items() if not is_over or at < max(ends)}
+    for table in (one for one in tables if early and one.ended_at):
+        early -= {player.pk for player in latest_seats(table)}
+    for current in open_rounds(tables).values():
+        early.update(current.score.settled_ids if current.score else ())
+    owing = {player.pk for player, amount in balances_of(tab).items() if amount}
     return early - owing - {tab.host_id}

@@ -16,6 +16,7 @@ from scoring.core.formatting.names import listed
 from scoring.models import Balance, Player, Tab
 
 from .netted import unpaid_shares
+from .presence import tables_on, undecided_at
 from .tabs import Line, TabPlan, carry_overs, hosted_and_unpaid, plan_as_it_would_be, unsettled
 
 
@@ -24,6 +25,8 @@ class Status(Enum):
     ON_RUNNING_TAB = auto()
     #: It is a gathering's table, so only the gathering can say who is square.
     WITH_GATHERING = auto()
+    #: Nothing is owed so far, but a round or a match that has begun can change that.
+    UNDECIDED = auto()
     #: Nothing is owed on this tab, but something is on another.
     SETTLED = auto()
     SQUARE = auto()
@@ -46,7 +49,11 @@ class TabState:
 
     @cached_property
     def status(self) -> Status:
-        return Status.OWED if self.plan.unpaid else self._once_paid(self._players_in_debt_elsewhere)
+        if self.plan.unpaid:
+            return Status.OWED
+        status = self._once_paid(self._players_in_debt_elsewhere, self._undecided)
+        is_nobodys = self.tab.is_gathering and not self.players
+        return Status.SETTLED if is_nobodys else status
 
     @property
     def headline(self) -> str:
@@ -64,6 +71,8 @@ class TabState:
                 return _("Unpaid, netted with other nights.")
             case Status.WITH_GATHERING:
                 return _("This table settles with the whole gathering.")
+            case Status.UNDECIDED:
+                return _("Nothing is owed so far, but the result is not final yet.")
             case Status.SQUARE if self.tab.currency:
                 return _("Everyone is square.")
         # With no currency and several games there is no plan, however uneven the points are.
@@ -98,13 +107,16 @@ class TabState:
     def status_of(self, player: Player) -> Status:
         if any(line.due for line in self.plan.lines_of(player)):
             return Status.OWED
-        return self._once_paid(self._players_in_debt_elsewhere & {player.pk})
+        return self._once_paid(
+            self._players_in_debt_elsewhere & {player.pk}, self._undecided & {player.pk}
+        )
 
     def headline_for(self, player: Player) -> str:
         return {
             Status.OWED: _("What %(leaver)s has to settle"),
             Status.ON_RUNNING_TAB: _("%(leaver)s’s balance is netted with other nights."),
             Status.WITH_GATHERING: _("This table settles with the whole gathering."),
+            Status.UNDECIDED: _("%(leaver)s’s result is not final yet."),
             Status.SETTLED: _("%(leaver)s has settled here, but has a balance elsewhere."),
             Status.SQUARE: _("%(leaver)s is square."),
         }[self.status_of(player)] % {"leaver": player}
@@ -115,6 +127,7 @@ class TabState:
             Status.OWED: _("Collects and pays out"),
             Status.ON_RUNNING_TAB: _("Unpaid, netted"),
             Status.WITH_GATHERING: _("With the gathering"),
+            Status.UNDECIDED: _("Still in play"),
             Status.SQUARE: f"✓ {_('Square')}",
         }.get(self.status_of(player), f"✓ {_('Settled here')}")
 
@@ -138,12 +151,19 @@ class TabState:
             notes.append(_("Transfers with players who were not at this table are not shown."))
         return among, notes
 
-    def _once_paid(self, in_debt_elsewhere: set[int]) -> Status:
+    def _once_paid(self, in_debt_elsewhere: set[int], undecided: set[int]) -> Status:
         if self.is_gathered:
             return Status.WITH_GATHERING
         if self._still_netted & in_debt_elsewhere:
             return Status.ON_RUNNING_TAB
+        if undecided:
+            return Status.UNDECIDED
         return Status.SETTLED if in_debt_elsewhere else Status.SQUARE
+
+    @cached_property
+    def _undecided(self) -> set[int]:
+        is_for_money = self.tab.currency and not self.tab.is_running
+        return undecided_at(tables_on(self.tab)) if is_for_money else set()
 
     @cached_property
     def _still_netted(self) -> set[int]:

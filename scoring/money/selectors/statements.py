@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from scoring.base.messages import Message
@@ -16,6 +17,7 @@ from scoring.games.rounds import ScoredRound, stored_rounds
 from scoring.models import Entry, Movement, Player, Session, Standing, Tab
 from scoring.models.players import Players
 
+from .presence import open_rounds, open_tables_of, tables_on
 from .tabs import explaining
 
 
@@ -36,6 +38,7 @@ class Row:
     points: float = 0
     stake: int = 0
     movement: Movement | None = None
+    is_for_chips: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class Statement:
         """The points and the money at each stake. Under stake 0 is what has no points to show."""
         sums: dict[int, tuple[float, int]] = {}
         for row in self.rows:
-            if row.movement is None:
+            if row.movement is None and not row.is_for_chips:
                 points, amount = sums.get(row.stake, (0, 0))
                 sums[row.stake] = (exact(points + row.points), amount + row.amount)
         return [(stake, *both) for stake, both in sums.items()] or [(0, 0, 0)]
@@ -63,7 +66,9 @@ class Statement:
         """A sum for each kind of entry, and for each purpose of an adjustment."""
         sums: Counter[str] = Counter()
         for row in self.rows:
-            if row.movement:
+            if row.is_for_chips:
+                sums[_("Chips still on the table")] += row.amount
+            elif row.movement:
                 entry = row.movement.entry
                 is_netting = entry.onto_id and entry.purpose != Entry.Purpose.GATHERED
                 heading = _("Netted nights") if is_netting else entry_kind(entry)
@@ -85,6 +90,7 @@ def tab_statements(tab: Tab, players: Iterable[Player]) -> list[Statement]:
             row = _entry_row(player, movement)
             is_carried_in = movement.entry.onto_id == tab.pk
             rows.append(replace(row, amount=-row.amount) if is_carried_in else row)
+        rows += _chip_rows(player, [] if tab.is_running else tables_on(tab))
         statements.append(_statement(player, rows))
     return statements
 
@@ -94,7 +100,19 @@ def whole_statement(player: Player, currency: str) -> Statement:
     rows = _session_rows(player, Q(session__tab__currency=currency))
     movements = _movements(player).filter(entry__currency=currency)
     rows += [_entry_row(player, one) for one in movements.exclude(entry__kind=Entry.Kind.CARRY)]
+    rows += _chip_rows(player, open_tables_of(player, currency))
     return _statement(player, sorted(rows, key=lambda row: row.at.timestamp() if row.at else 0))
+
+
+def _chip_rows(player: Player, tables: Iterable[Session]) -> Iterator[Row]:
+    """Cash for chips that are still on the table is a payment, but is not owed back."""
+    for table, current in open_rounds(tables).items():
+        cash = current.game.cash(current.record)
+        taken = sum(
+            one.amount * ((one.payee == player.pk) - (one.payer == player.pk)) for one in cash
+        )
+        if taken:
+            yield Row(taken, at=timezone.now(), tab=table.tab, is_for_chips=True)
 
 
 def _session_rows(player: Player, which: Q) -> list[Row]:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from itertools import chain
 
 from django.db.models import Prefetch, Q, QuerySet
 from django.db.models.functions import Coalesce
@@ -17,6 +18,7 @@ from scoring.models import (
     Balance,
     Change,
     Entry,
+    Gathering,
     Movement,
     PlanLine,
     Player,
@@ -80,13 +82,16 @@ class TabPlan:
         return len(self.lines) - len(self.unpaid)
 
     def stands_for(self, balances: dict[Player, int], host_id: int | None) -> bool:
-        """Whether it tells what the balances do: only a host has a transfer but no balance."""
+        """Whether it tells what the balances do: only a host passes money on, or has no balance."""
         left, unpaid = Counter(balances), self.unpaid
         for line in unpaid:
             left[line.payer] += line.due
             left[line.payee] -= line.due
+        planned = [line for line in self.lines if not line.is_owed_back]
+        go_betweens = {line.payer for line in planned} & {line.payee for line in planned}
         return (
             not any(left.values())
+            and all(one.pk == host_id for one in go_betweens)
             and all(balances.get(one) or one.pk == host_id for one in players_in(unpaid))
             and all(host_id in (None, line.payer.pk, line.payee.pk) for line in unpaid)
             and len({(line.payer, line.payee) for line in self.lines}) == len(self.lines)
@@ -287,14 +292,20 @@ def players_on(tab: Tab) -> QuerySet[Player]:
     """Who an entry on this tab can name."""
     if tab.is_running:
         return Player.current()
-    came = Q(pk__in=tab.balances.values("player"))
-    if tab.is_gathering:
-        # Whoever was only at a table that has been parted from it did not come.
-        came = Q(pk__in=unsettled().filter(tab=tab).values("player"))
-        came |= Q(pk__in=tab.presences.values("player")) | Q(pk__in=players_with_entries(tab))
-        tables = tab.gathering.tables.filter(voided=False).values("tab")
-        came |= Q(pk__in=Balance.objects.filter(tab__in=tables).values("player"))
-    return Player.current().filter(came)
+    # Not everyone with a `Balance`: that outlasts a seat that was undone, and a parted table.
+    rosters = [tab.session.roster] if tab.is_session else _rosters_of(tab.gathering)
+    moved = Movement.objects.filter(explaining(tab, "entry__"), entry__voided_at=None)
+    return Player.current().filter(
+        Q(pk__in=set(chain.from_iterable(rosters)))
+        | Q(pk__in=unsettled().filter(tab=tab).values("player"))
+        | Q(pk__in=tab.presences.values("player"))
+        | Q(pk__in=moved.values("payer"))
+        | Q(pk__in=moved.values("payee"))
+    )
+
+
+def _rosters_of(gathering: Gathering) -> list[list[int]]:
+    return list(gathering.tables.filter(voided=False).values_list("roster", flat=True))
 
 
 def players_to_offer(tab: Tab) -> list[Player]:

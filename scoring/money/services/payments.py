@@ -21,6 +21,8 @@ from scoring.money.selectors.tabs import (
     balances_of,
     changes_on,
     fresh_plan_for,
+    gathering_tab_of,
+    plan_as_it_would_be,
     valid_plan,
 )
 
@@ -103,7 +105,12 @@ def pay(
     tab = lock_tab(tab_id, write)
     check_not_merged([payer, payee])
     balances = balances_of(tab)
-    due = max(min(-balances.get(payer, 0), balances.get(payee, 0)), 0)
+    planned = plan_as_it_would_be(tab, balances).lines if tab.host_id else ()
+    due = max(
+        0,
+        min(-balances.get(payer, 0), balances.get(payee, 0)),
+        *(line.due for line in planned if (line.payer, line.payee) == (payer, payee)),
+    )
     if handover.amount > max(due, limits.AMOUNT):
         most = f"{major_units(limits.AMOUNT, tab.currency):,f}"
         raise Refusal(
@@ -123,7 +130,8 @@ def record_payment(
     claim: Claim | None = None,
 ) -> Change:
     """The caller has locked the tab. With a `claim`, the payment stands for that one."""
-    plan = valid_plan(tab, balances_of(tab))
+    planned_on = gathering_tab_of(tab) or tab
+    plan = valid_plan(planned_on, balances_of(planned_on))
     fitting = (
         line.pk
         for line in (plan.lines if plan else ())

@@ -4,8 +4,9 @@ from scoring.base import limits
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
 from scoring.core.players import check_not_merged, players_named
+from scoring.core.standings import latest_seats
 from scoring.core.writes import Write, idempotent, log_change
-from scoring.models import Change, Player, Tab
+from scoring.models import Change, Player, Presence, Session, Tab
 from scoring.money.selectors.tabs import players_on
 
 from .balances import add_to_balances, raise_version
@@ -37,14 +38,22 @@ def set_host(*, write: Write, tab_id: int, name: str) -> Change:
     """With no `name`, players pay each other again."""
     tab = lock_tab(tab_id)
     host = players_named([name])[0] if name else None
-    if host and not tab.presences.filter(player=host).exists():
+    if host and not players_on(tab).filter(pk=host.pk).exists():
         set_presence(Write(device=write.device), tab, host, has_left=False)
     if host != tab.host:
+        add_to_balances(tab, {host.pk: 0} if host else {})
         tab.host = host
         tab.save(update_fields=["host"])
         tab.plans.update(retired=True)
         raise_version(tab)
     return log_change(write, Change.Kind.HOST, tab=tab, details={"player": str(host or "")})
+
+
+def note_seats(session: Session) -> None:
+    """Whoever has a seat is here, whatever was said before."""
+    gone = Presence.objects.filter(tab=session.settling_tab.pk, has_left=True)
+    if gone.exists():
+        gone.filter(player__in=latest_seats(session)).update(has_left=False)
 
 
 def check_room(tab: Tab) -> None:

@@ -1,6 +1,5 @@
 """Settling up: a night's Result and Payments, a gathering's, and the running tabs."""
 
-from operator import attrgetter
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -16,7 +15,6 @@ from scoring.money.selectors.bars import balance_bars
 from scoring.money.selectors.cards import plan_cards
 from scoring.money.selectors.cash import cash_step
 from scoring.money.selectors.leaving import leaver_of
-from scoring.money.selectors.presence import company_on
 from scoring.money.selectors.results import (
     Results,
     gathering_results,
@@ -24,7 +22,7 @@ from scoring.money.selectors.results import (
     session_results,
 )
 from scoring.money.selectors.state import TabState
-from scoring.money.selectors.tabs import Line, entries_on, is_in_play, players_in
+from scoring.money.selectors.tabs import Line, entries_on, is_in_play, players_in, players_on
 from scoring.money.services.payments import current_plan
 
 from .lookups import running_tab_or_404
@@ -98,14 +96,11 @@ def _settling_context(
     context: dict[str, Any] = {"is_in_play": is_in_play(state.tab)}
     lines = state.plan.lines
     if may_leave and state.tab.currency and keeps_score(request):
-        company = company_on(state.tab)
         # Whoever has gone stays on the list, so that it holds still, and they may yet owe.
-        context["may_leave"] = everyone = sorted(
-            [*company.here, *company.gone], key=attrgetter("sort_key")
-        )
+        context["may_leave"] = everyone = list(players_on(state.tab))
         wanted = number_in(request, "leaving")
         if player := next((one for one in everyone if one.pk == wanted), None):
-            context["leaver"] = leaver = leaver_of(player, state, company)
+            context["leaver"] = leaver = leaver_of(player, state)
             context["headline"], lines = leaver.headline, leaver.lines
     return context | _plan_context(state, lines, known)
 

@@ -20,6 +20,7 @@ from scoring.models import Change, Session, Terms
 from scoring.models.players import Players
 from scoring.models.records import TERMS_SETTINGS, RoundRecord, SessionPart
 from scoring.money.services.play import post_cash, post_play
+from scoring.money.services.presence import note_seats
 
 from .storage import replace_rounds
 
@@ -125,6 +126,9 @@ def apply_edit(
     tally = replace_rounds(session, first, old, new, None if "roster" in settings else players)
     post_cash(write, session.tab, _cash_in(old), _cash_in(new), _unseated(old, new))
     post_play(write, session, tally, settings.keys(), is_step=is_step)
+    changes_seats = "next_seats" in settings or (old and new and old[-1].seats != new[-1].seats)
+    if changes_seats and session.is_open and not is_step:
+        note_seats(session)
 
 
 def _unseated(old: Sequence[RoundRecord], new: Sequence[RoundRecord]) -> set[int]:

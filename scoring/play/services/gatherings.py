@@ -7,8 +7,8 @@ from scoring.base.messages import _
 from scoring.base.refusals import Refusal
 from scoring.core.entry_words import tab_title
 from scoring.core.writes import Stale, Write, idempotent, log_change
-from scoring.models import Change, Gathering, Presence, Session, Tab
-from scoring.money.selectors.tabs import carry_overs, changes_on
+from scoring.models import Change, Gathering, MoneyLink, Presence, Session, Tab
+from scoring.money.selectors.tabs import carry_overs, changes_on, players_on
 from scoring.money.services.balances import add_to_balances, raise_version
 from scoring.money.services.entries import carry_difference, take_back_from_gathering
 from scoring.money.services.gathered import date_gathering, lock_gathering_tab
@@ -52,12 +52,14 @@ def join(write: Write, session: Session, gathering: Gathering) -> Change:
     tab.currency = tab.currency or session.currency
     tab.host_id = tab.host_id or session.tab.host_id
     tab.save(update_fields=["currency", "host"])
-    # What was said of a night's people now holds for the day.
-    for one in session.tab.presences.all():
-        Presence.objects.get_or_create(
-            tab=tab, player=one.player, defaults={"has_left": one.has_left}
-        )
+    # What was said of a night's people now holds for the day, unless they sat at another table.
+    elsewhere = set(players_on(tab).values_list("pk", flat=True))
+    for one in session.tab.presences.exclude(player__in=elsewhere):
+        Presence.objects.create(tab=tab, player_id=one.player_id, has_left=one.has_left)
         add_to_balances(tab, {one.player_id: 0})
+    gone = session.tab.presences.filter(has_left=True).values_list("player", flat=True)
+    stayed = set(session.roster) - set(gone)
+    tab.presences.filter(player__in=stayed).update(has_left=False)
     session.gathering = gathering
     session.save(update_fields=["gathering"])
     if session.is_open and gathering.open_tables.count() > limits.OPEN_TABLES_IN_GATHERING:
@@ -89,8 +91,11 @@ def part(*, write: Write, session_id: int) -> Change:
     if not session.gathering_id:
         raise Stale(changes_on(session.tab).filter(kind=Change.Kind.GATHER).order_by("pk").last())
     gathering = lock_gathering_tab(session.gathering_id).gathering
-    change, rest = _leave(write, session, gathering), list(gathering.tables.all())
+    rest = list(gathering.tables.exclude(pk=session_id))
     has_its_own = gathering.tab.entries.filter(voided_at=None).exists()
+    if has_its_own and not rest:
+        raise Refusal(_("The gathering has payments or costs of its own, so its last table stays."))
+    change = _leave(write, session, gathering)
     if len(rest) == 1 and rest[0].pk in others and not has_its_own:
         _leave(Write(device=write.device), others[rest[0].pk], gathering)
     return change
@@ -108,7 +113,13 @@ def _leave(write: Write, session: Session, gathering: Gathering) -> Change:
     take_back_from_gathering(session.tab, gathering.tab)
     session.gathering = None
     session.save(update_fields=["gathering"])
-    carry_difference(gathering.tab, write.device)
+    tab = gathering.tab
+    carry_difference(tab, write.device)
+    if tab.host_id and not players_on(tab).filter(pk=tab.host_id).exists():
+        tab.host = None
+        tab.save(update_fields=["host"])
+    if not gathering.tables.exists():
+        MoneyLink.objects.filter(tab=tab).delete()
     return _note(write, session, gathering, on=False)
 
 

@@ -35,7 +35,6 @@ def move(*, write: Write, session_id: int, player: Player, in_place_of: Player |
     if not target or player in seats or (in_place_of and in_place_of not in seats):
         raise Stale(None)
     _get_up(player, tables, write.device)
-    _note_return(tab, [player], write.device)
     if in_place_of:
         return _reseat(write, target, [player if one == in_place_of else one for one in seats])
     return _reseat(write, target, [*seats, player])
@@ -65,7 +64,6 @@ def free_other_seats(write: Write, session: Session, players: Collection[Player]
             with suppress(Refusal), transaction.atomic():
                 _unseat(Write(device=write.device, at=write.at), table, going)
                 changed.append(table.pk)
-    _note_return(session.settling_tab, players, write.device)
     return changed
 
 
@@ -119,8 +117,3 @@ def _reseat(write: Write, table: Session, seats: Sequence[Player]) -> Change:
     dealer_id = table.next_dealer_id if waits else current.record.dealer_id
     dealer = next((one for one in seats if one.pk == dealer_id), None)
     return current.save(write, seats_step(current, Seating(seats, dealer=dealer), when))
-
-
-def _note_return(tab: Tab, players: Collection[Player], device: str) -> None:
-    for gone in tab.presences.filter(player__in=players, has_left=True).select_related("player"):
-        set_presence(Write(device=device), tab, gone.player, has_left=False)

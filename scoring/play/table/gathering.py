@@ -10,7 +10,7 @@ from hashlib import sha256
 
 from scoring.base.messages import Message, _
 from scoring.base.refusals import Refusal
-from scoring.models import Presence, Session
+from scoring.models import Session
 from scoring.play.services.gatherings import gather
 from scoring.play.services.moving import free_other_seats
 
@@ -43,9 +43,9 @@ def follow_seats(commands: Sequence[Command], device: str) -> list[int]:
     for command in commands:
         if not isinstance(command, Seated):
             continue
-        session = Session.objects.select_related("tab").filter(uid=command.night).first()
-        gone = Presence.objects.filter(tab__session=session, has_left=True)
-        if not (session and (session.gathering_id or gone.exists())):
+        if not (
+            session := Session.objects.filter(uid=command.night).exclude(gathering=None).first()
+        ):
             continue
         before = () if isinstance(command, Start) else command.table.seats
         who = Cast([command], session).who(command)

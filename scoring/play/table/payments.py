@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from django.db.models import Q, Sum
 from django.utils.translation import gettext
@@ -13,7 +12,6 @@ from scoring.core.entry_words import describe_movement, tab_title
 from scoring.core.formatting.numbers import money
 from scoring.core.writes import Write
 from scoring.models import Balance, Change, Entry, Movement, Player, Session
-from scoring.money.selectors.tabs import onward_tabs
 from scoring.money.services import entries, payments
 
 from . import set_aside
@@ -89,7 +87,7 @@ def take_back_payment(command: Unpay, session: Session | None, device: str) -> C
 
 def _pay(write: Write, session: Session, payer: Player, payee: Player, amount: int) -> Change:
     # The device paid a line of this plan. Unless it is stored, the other lines could change.
-    payments.current_plan(session.tab)
+    payments.current_plan(session.settling_tab)
     return payments.pay(
         write=write,
         tab_id=session.tab_id,
@@ -119,16 +117,22 @@ def _payments(which: Q) -> list[Movement]:
     return list(standing.select_related("entry__tab", "payer", "payee").order_by("pk"))
 
 
+def _ever_carried(session: Session) -> dict[int, int]:
+    """By the id of each tab that its debts have gone to, that of the first carry-over there."""
+    own = Entry.objects.filter(tab=session.tab_id, onto__isnull=False)
+    onward = Entry.objects.filter(tab__in=own.values("onto"), onto__isnull=False)
+    return dict((own | onward).order_by("-pk").values_list("onto", "pk"))
+
+
 def _free_payments(command: Pay, session: Session, payer: Player) -> list[_Match]:
-    """Its debts are paid on its gathering's tab, and once it is carried on the running tab."""
-    onward = onward_tabs(session.tab)
+    """Its debts may have been paid wherever they have been carried, even if that was undone."""
+    carried = _ever_carried(session)
     place = Q(entry__tab=session.tab_id)
-    for tab, onto in pairwise([session.tab, *onward]):
-        if carried := tab.entries.filter(onto=onto, voided_at=None).order_by("pk").first():
-            place |= Q(entry__tab=onto, entry__gt=carried.pk)
+    for onto_id, first_id in carried.items():
+        place |= Q(entry__tab=onto_id, entry__gt=first_id)
     if not (found := _payments(place & Q(payer=payer.pk))):
         return []
-    marks = Marks(session.tab_id, [tab.pk for tab in onward])
+    marks = Marks(session.tab_id, list(carried))
     free = marks.free_for(command, {one.entry_id: one.amount for one in found})
     return [_Match(one, free[one.entry_id]) for one in found if one.entry_id in free]
 
@@ -187,7 +191,7 @@ def _shares(amount: int, matches: Sequence[_Match]) -> Shares:
 
 def _still_owed(session: Session, payer: Player) -> int:
     balances = Balance.objects.filter(
-        tab__in=[session.tab, *onward_tabs(session.tab)], player=payer.pk
+        tab__in=[session.tab_id, *_ever_carried(session)], player=payer.pk
     )
     return -int(balances.aggregate(balance=Sum("amount", default=0))["balance"])
 

@@ -12,6 +12,7 @@ from scoring.models import Change, Entry, Ledger
 from scoring.money.selectors.effects import changes_from, effect_of
 from scoring.money.selectors.gatherings import gathering_context
 from scoring.money.selectors.results import gathering_results
+from scoring.money.selectors.state import carried_tabs
 from scoring.money.selectors.tabs import onward_tabs
 from scoring.play.forms.gatherings import JoinForm, NameForm
 from scoring.play.selectors.sessions import summarise
@@ -41,11 +42,18 @@ def rename(request: HttpRequest, gathering_id: int) -> HttpResponse:
 def join(request: HttpRequest, session_id: int) -> HttpResponse:
     session = session_or_404(pk=session_id)
     form = JoinForm(posted(request), session=session)
+    gathered = [one.settling_tab.pk for one in (session, *form.offered) if one.gathering_id]
+    context = {
+        "session": session,
+        "summaries": summarise(form.offered),
+        "ledger": Ledger.load(),
+        "netted": carried_tabs(gathered),
+    }
     return form_view(
         request,
         form,
         "play/gatherings/join.html",
-        {"session": session, "summaries": summarise(form.offered), "ledger": Ledger.load()},
+        context,
         save=lambda write: gatherings.gather(
             write=write,
             session_ids=[session_id, *form.cleaned_data["nights"]],

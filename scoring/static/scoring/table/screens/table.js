@@ -29,7 +29,7 @@ export function drawTable() {
     values: {
       ...values,
       ...statusValues(night.uid),
-      bench: bench.map((one) => ({ ...one, at: sitsAt(one.player, others) })),
+      bench: bench.filter(({ player }) => !sitsAt(player, others)),
       isOver: !open,
       cannotUndo: !board.lastStep,
       cannotRedo: !undone,
