@@ -19,6 +19,7 @@ from scoring.core.writes import Write
 from scoring.exchange.verify import verify
 from scoring.models import Change, Player, Session
 from scoring.money.services import adjustments
+from scoring.play.table import catalogue
 from scoring.players import merging, services
 from tests.depth import scaled
 from tests.factories import FOUR, chips_terms, start, switch, totals_terms
@@ -165,21 +166,21 @@ class History:
             answers = {one["id"]: self.answer(one) for one in clash["questions"]}
             decisions, is_whole = [clash | {"answers": answers}], False
             self.seen.update({one["kind"] for one in clash["questions"]})
-        after = stored_facts(self.session)
-        shown = [facts(one, who) for who in self.readings() for one in self.shown]
+        after, readings = stored_facts(self.session), list(self.readings())
+        shown = [facts(one, who) for who in readings for one in self.shown]
         assert [one for one in after if one not in shown] == []
         if is_whole:
-            self.check_nothing_is_lost(device, before, after)
+            self.check_nothing_is_lost(device, before, after, readings)
         device.has_lost_a_reply = chance.random() < 0.15
         if not device.has_lost_a_reply:
             device.do(reply=reply)
             device.finished = []
         return None
 
-    def check_nothing_is_lost(self, device, before, after):
+    def check_nothing_is_lost(self, device, before, after, readings):
         """Nobody was asked, so nobody has discarded anything."""
         for finished in device.finished:
-            assert any(facts(finished, who) in after for who in self.readings()), finished
+            assert any(facts(finished, who) in after for who in readings), finished
         if not {"undo", "redo", "self_drawn", "amend"} & {
             command["kind"] for command in device.queue
         }:
@@ -194,11 +195,11 @@ class History:
 
     def readings(self):
         """Who each uid is: before anyone was put in another's chair, and after each."""
-        players = {player.pk: player for player in Player.objects.all()}
-        ids = {player.uid: player.pk for player in players.values()}
+        ids = dict(Player.objects.values_list("uid", "pk"))
+        merged_into = dict(Player.objects.values_list("pk", "merged_into"))
 
         def kept(pk):
-            return kept(merged) if pk and (merged := players[pk].merged_into_id) else pk
+            return kept(merged) if pk and (merged := merged_into[pk]) else pk
 
         chairs = Change.objects.filter(kind="chair", details__night=self.session.uid).order_by("pk")
         for chair in [None, *chairs]:
@@ -242,8 +243,10 @@ class History:
                 self.sync(device)
 
 
-def test_every_stored_round_is_one_that_a_device_showed(open_page, client, settings):
+def test_every_stored_round_is_one_that_a_device_showed(open_page, client, settings, monkeypatch):
     settings.BUNDLED = False  # The test calls the modules that the page has loaded.
+    # Otherwise each poll would bring the nights of seven earlier seeds too.
+    monkeypatch.setattr(catalogue, "OPEN_TABLES_HELD", 1)
     devices, seen = [Device(open_page(), client) for _device in range(2)], Counter()
     for seed in range(scaled(40)):
         History(seed, devices, seen).play()
