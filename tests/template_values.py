@@ -46,10 +46,12 @@ def watch(patch):
     resolve, look_up = FilterExpression.resolve, Variable._resolve_lookup
 
     def resolve_knowing_if_optional(expression, context, ignore_failures=False):
-        has_default = any(
-            function in (default, yesno) for function, _arguments in expression.filters
-        )
-        token = _is_optional.set(ignore_failures or has_default)
+        is_optional = ignore_failures
+        for function, _arguments in expression.filters:
+            is_optional = is_optional or function in (default, yesno)
+        if is_optional == _is_optional.get():
+            return resolve(expression, context, ignore_failures)
+        token = _is_optional.set(is_optional)
         try:
             return resolve(expression, context, ignore_failures)
         finally:
