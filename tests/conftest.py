@@ -104,8 +104,10 @@ def stranger():
 
 
 @pytest.fixture
-def circles(db):
+def circles(db, monkeypatch):
     """For a test that starts circles, whose ledgers no rollback removes."""
+    # As in real use, a circle's connection is kept from one request to the next.
+    monkeypatch.setitem(connections.settings["default"], "CONN_MAX_AGE", None)
     yield
     ways.erase_all()
     store().close_idle()

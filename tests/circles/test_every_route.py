@@ -51,14 +51,13 @@ def least_role(route):
     return Role.SCOREKEEPER if route.name in FOR_LASTING_DEVICES else Role.TONIGHT
 
 
-def arrive(visitor, home, ledgers):
+def arrive(client, visitor, home, ledgers):
     """Afresh for each visit, as one can revoke the device. Its secret is under every name."""
-    client = Client()
+    client.cookies.clear()
     if VISITORS[visitor] > Role.STRANGER:
         with entered(home.slug):
             _, secret = devices.admit(tonight_only=visitor.endswith("tonight"), secret=visitor)
         client.cookies.load({ledger.cookie: secret for ledger in ledgers})
-    return client
 
 
 @pytest.mark.parametrize(
@@ -70,9 +69,9 @@ def test_each_gets_what_their_role_allows_at_home_and_nothing_elsewhere(
     ledgers = [Ledger(slug, "Zeb"), Ledger(other, "Quen"), Ledger(HOST, "Xio")]
     home = ledgers[2 if is_hosts else 0]
     token = home.tokens.get(visitor)
-    shown_by_link = set()
+    client, shown_by_link = Client(), set()
     for there, route, method in product(ledgers, ROUTES, ["GET", "POST"]):
-        client = arrive(visitor, home, ledgers)
+        arrive(client, visitor, home, ledgers)
         path = there.root + route.path(*filter(None, [token]), there.night.pk)[1:]
         reply = client.generic(method, path)
         text, visit = reply.getvalue().decode(errors="replace"), (method, path)
