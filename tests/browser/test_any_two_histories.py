@@ -248,7 +248,7 @@ def test_every_stored_round_is_one_that_a_device_showed(open_page, client, setti
     # Otherwise each poll would bring the nights of seven earlier seeds too.
     monkeypatch.setattr(catalogue, "OPEN_TABLES_HELD", 1)
     devices, seen = [Device(open_page(), client) for _device in range(2)], Counter()
-    for seed in range(scaled(40)):
+    for seed in range(max(scaled(40), 12)):  # The first ten never ask about a chair.
         History(seed, devices, seen).play()
     assert not verify().findings
     seen.update(Change.objects.values_list("kind", flat=True))
