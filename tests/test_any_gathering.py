@@ -129,7 +129,7 @@ class Day:
 
     def mark_what_was_claimed(self):
         said = self._one_of(open_claims())
-        claim, tab_id = said.claim, said.tab.pk
+        claim, tab_id = said.claim, next(iter(said.shares)).pk
         handover = Handover(claim.amount - said.maybe_recorded)
         who = {"payer": claim.payer, "payee": claim.payee}
         waiting = len(open_claims())
@@ -202,9 +202,11 @@ def check(day):
         seen = {line.pk for one in debts.tabs for line in one.lines if line.due}
         assert seen == {line.pk for _tab, line in lines if player in (line.payer, line.payee)}
     for said in open_claims():
-        theirs = [line for line in every_plan[said.tab].unpaid if line.payer == said.claim.payer]
-        cards = plan_cards(said.tab, theirs, Ledger.load())
-        assert sum(card.claims.count(said) for card in cards) == bool(theirs)
+        assert sum(said.shares.values()) == said.claim.amount
+        for tab in said.shares:
+            theirs = [line for line in every_plan[tab].unpaid if line.payer == said.claim.payer]
+            cards = plan_cards(tab, theirs, Ledger.load())
+            assert sum(said in card.claims for card in cards) == bool(theirs)
     for tab in every_plan:
         state = state_of(tab)
         if gathering_tab_of(tab):

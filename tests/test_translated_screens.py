@@ -80,11 +80,10 @@ def typed_words():
 
 
 def every_address(client, stranger, choose=list):
-    for visitor, listing in (
-        (client, screens.empty_screens),
-        (client, screens.full_screens),
-        (stranger, screens.stranger_screens),
-    ):
+    listings = [(None, screens.empty_screens), (None, screens.full_screens)]
+    for secret, listing in [*listings, *screens.OTHER_VISITORS.items()]:
+        visitor = client if secret is None else stranger
+        stranger.cookies[settings.DEVICE_COOKIE_NAME] = secret or ""
         for address in choose(dict.fromkeys(address for _name, address, *_taps in listing())):
             yield visitor, address
 

@@ -10,6 +10,8 @@ from bitledger.models import Device
 
 from .devices import YEAR
 
+_SET_ASIDE = "-own"
+
 
 class DeviceRequest(HttpRequest):
     """A request that has passed the gate of a view for paired devices."""
@@ -26,14 +28,22 @@ def secret_from(request: HttpRequest) -> str:
     return request.COOKIES.get(name(), "")
 
 
+def take_up_set_aside(request: HttpRequest) -> str:
+    """The secret of a player's phone from before it kept score, which is its secret again."""
+    request.COOKIES[name()] = request.COOKIES.get(name() + _SET_ASIDE, "")
+    return secret_from(request)
+
+
 def is_from_an_ipad(request: HttpRequest) -> bool:
     """`ipad.js` sets this cookie."""
     return "bitledger-ipad" in request.COOKIES
 
 
-def remember(response: HttpResponseBase, device: Device, secret: str) -> None:
+def remember(
+    response: HttpResponseBase, device: Device, secret: str, *, is_set_aside: bool = False
+) -> None:
     response.set_cookie(
-        name(),
+        name() + _SET_ASIDE * is_set_aside,
         secret,
         path=get_script_prefix(),
         # A phone that is let in later must still have it, so it outlasts the request.

@@ -40,6 +40,8 @@ class Gate:
         secret = cookies.secret_from(request)
         try:
             device = devices.recognise(secret) if secret else None
+            if not device and (secret := cookies.take_up_set_aside(request)):
+                device = devices.recognise(secret)
         except DatabaseError as error:
             return errors.database_failure(request, error)
         role, asking = devices.role_of(device), None

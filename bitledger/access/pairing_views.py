@@ -116,7 +116,12 @@ def pair_without_code(request: HttpRequest) -> HttpResponse:
 
 
 def _redeem(request: HttpRequest, code: str, *, shown_again: str = "") -> HttpResponse:
-    if keeps_score(request) and (player := codes.player_of(code)):
+    player = codes.player_of(code) if getattr(request, "device", None) else None
+    if player and player.pk == own_player_id(request):
+        return redirect("me")
+    if player and keeps_score(request):
+        if own_player_id(request):
+            return redirect("player", player.pk)  # It is another's, and can be changed there.
         phones.play_as(write=Write(), device=request.device, player_id=player.pk)  # type: ignore[attr-defined]
         return redirect("me")
     if _is_fully_paired(request):
@@ -138,12 +143,16 @@ def _redeem(request: HttpRequest, code: str, *, shown_again: str = "") -> HttpRe
 
 
 def _welcome(request: HttpRequest, device: Device, secret: str) -> HttpResponse:
+    response = redirect("home" if device.keeps_score else "me")
     if replaced := getattr(request, "device", None):
         if device.keeps_score:
             Device.objects.filter(pk=device.pk).update(player=own_player_id(request))
-        replaced.delete()
+        # A player's phone stays, as its own link may be open in other browsers.
+        if replaced.keeps_score:
+            replaced.delete()
+        elif device.keeps_score:
+            cookies.remember(response, replaced, cookies.secret_from(request), is_set_aside=True)
     phones.note_paired(device)
-    response = redirect("home" if device.keeps_score else "me")
     cookies.remember(response, device, secret)
     return response
 

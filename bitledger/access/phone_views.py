@@ -2,6 +2,7 @@
 
 import secrets
 
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -18,6 +19,7 @@ from scoring.core.http.live import SEEN
 from scoring.core.http.lookups import player_or_404
 from scoring.core.http.responses import action_view, saved, write_from
 from scoring.models import Player
+from scoring.money.selectors.tabs import unsettled
 
 from . import codes, cookies, hosts, phones, previews
 from .cookies import DeviceRequest
@@ -48,7 +50,8 @@ def join(request: HttpRequest, invite: str) -> HttpResponse:
     asking = getattr(request, "asking", None)
     if own_player_id(request) or (asking and "again" not in request.GET):
         return redirect("waiting")
-    players = [] if previews.is_preview(request) else list(Player.current().filter(archived=False))
+    listed = Player.current().filter(Q(archived=False) | Q(pk__in=unsettled().values("player")))
+    players = [] if previews.is_preview(request) else list(listed)
     chosen = next((one for one in players if str(one.pk) == request.POST.get("player")), None)
     problem = _("Choose one of these.") if request.method == "POST" else ""
     if chosen:
@@ -67,9 +70,8 @@ def _ask(request: HttpRequest, player: Player) -> HttpResponse:
     # The same for a second tap, and unknown to anyone without this browser's CSRF cookie.
     tap = [current_slug(), request.META["CSRF_COOKIE"], request.POST.get("attempt"), player.pk]
     secret = salted_hmac("player's phone", repr(tap), algorithm="sha256").hexdigest()[:48]
-    device = phones.ask(player.pk, user_agent=request.headers.get("User-Agent", ""), secret=secret)
-    if (earlier := getattr(request, "asking", None)) and earlier != device:
-        phones.withdraw(earlier)
+    user_agent, earlier = request.headers.get("User-Agent", ""), getattr(request, "asking", None)
+    device = phones.ask(player.pk, user_agent=user_agent, secret=secret, earlier=earlier)
     response = redirect("waiting")
     cookies.remember(response, device, secret)
     return response

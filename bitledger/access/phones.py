@@ -48,26 +48,22 @@ def replace_invitation(old_token: str) -> None:
 
 
 @transaction.atomic
-def ask(player_id: int, *, user_agent: str, secret: str) -> Device:
+def ask(player_id: int, *, user_agent: str, secret: str, earlier: Device | None = None) -> Device:
+    """It takes the place of the browser's `earlier` request, which the log has already."""
     player, now = lock_player(player_id), timezone.now()
     asking = _live().exclude(status=Status.ADMITTED)
     theirs = asking.filter(player=player, status=Status.WAITING)
     if known := devices.recognise(secret):
         return known
+    is_again = earlier and _waiting().filter(pk=earlier.pk).delete()[0]
     if theirs.count() >= REQUESTS_FOR_ONE_PLAYER or asking.count() >= REQUESTS_IN_ALL:
         raise Refusal(_("Too many requests are waiting. Ask a scorekeeper to answer them."))
     device, _secret = devices.admit(user_agent=user_agent, secret=secret, player=player)
     device.status, device.expires_at = Status.WAITING, now + REQUESTS_LAPSE_AFTER
     device.save()
-    _log(Write(), "asked", player)
+    if not is_again:
+        _log(Write(), "asked", player)
     return device
-
-
-@transaction.atomic
-def withdraw(device: Device) -> None:
-    """It has asked again, as someone else."""
-    if _waiting().filter(pk=device.pk).update(status=Status.TURNED_DOWN):
-        _log(Write(), "turned_down", device.player)
 
 
 def requests() -> list[Request]:

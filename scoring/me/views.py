@@ -13,10 +13,10 @@ from scoring.core.http.access import for_players, own_player_id
 from scoring.core.http.etags import ledger_etag
 from scoring.core.http.live import live
 from scoring.core.http.lookups import player_or_404
-from scoring.models import Claim, Entry, Ledger, Movement, Player
+from scoring.models import Claim, Ledger, Player
 from scoring.money.selectors.balances import currencies_of
 from scoring.money.selectors.cards import PlanCard, dollar_mix
-from scoring.money.selectors.claims import open_claims
+from scoring.money.selectors.claims import OpenClaim, open_claims
 from scoring.money.selectors.debts import Debts, TabDebts, debts_of
 from scoring.money.services.payments import current_plan
 from scoring.play.selectors.enquiries import recent_enquiries
@@ -73,14 +73,12 @@ def _in_currency(me: Player, currency: str, ledger: Ledger) -> InCurrency:
 
 def _denied(me: Player) -> list[Claim]:
     """Those that have not arrived, until I say so again or pay."""
-    same_two = {"payer": me, "payee": OuterRef("payee")}
-    later = Claim.objects.filter(**same_two, pk__gt=OuterRef("pk"))
-    paid = Movement.objects.filter(
-        **same_two,
-        entry__kind=Entry.Kind.PAYMENT,
-        entry__gt=OuterRef("seen_entry"),
-        entry__voided_at=None,
+    later = Claim.objects.filter(
+        payer=me,
+        payee=OuterRef("payee"),
+        currency=OuterRef("currency"),
+        created_at__gt=OuterRef("denied_at"),
     )
-    recent = Claim.objects.filter(payer=me, created_at__gt=timezone.now() - _DENIAL_SHOWN_FOR)
-    denied = recent.filter(~Exists(later), ~Exists(paid), state=Claim.State.NOT_ARRIVED)
-    return list(denied.select_related("payee"))
+    recent = Claim.objects.filter(payer=me, denied_at__gt=timezone.now() - _DENIAL_SHOWN_FOR)
+    denied = recent.filter(~Exists(later)).select_related("payee", "tab")
+    return [one for one in denied if OpenClaim(one).maybe_recorded < one.amount]

@@ -31,7 +31,10 @@ class Claim(models.Model):
     #: The id of the newest entry that the payer's screen knew of. A later one may be this money.
     seen_entry = models.BigIntegerField(default=0)
     state = models.CharField(max_length=16, choices=State, default=State.OPEN)
-    #: The payment that it became. If that is voided, the claim is open again.
+    denied_at = models.DateTimeField(null=True)
+    #: The payments that stand for it, as pairs of an entry's id and how much of that.
+    paid_by = models.JSONField(default=list)
+    #: The last of them. If that is voided, the claim is open again.
     entry = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="claims")
 
     class Meta:
@@ -57,6 +60,7 @@ class Enquiry(models.Model):
     digest = models.CharField(max_length=16)
     hundredths = models.BigIntegerField()
     money = models.BigIntegerField()
+    currency = models.CharField(max_length=3, blank=True)
 
     def __str__(self) -> str:
         return f"{self.player} asks about round {self.number}"

@@ -86,7 +86,7 @@ def open_page(browser, live_server, transactional_db):
     origin = f"http://{HOST}:{live_server.thread.port}"
     contexts, errors = [], []
 
-    def open_page(size=(1024, 768), language="en", paired=True, **options):
+    def open_page(size=(1024, 768), language="en", paired=True, secret="", **options):
         viewport = {"width": size[0], "height": size[1]}
         context = browser.new_context(
             base_url=origin, viewport=viewport, locale=language, **options
@@ -97,6 +97,7 @@ def open_page(browser, live_server, transactional_db):
         context.on("weberror", lambda event: errors.append(event.error))
         if paired:
             _, secret = devices.admit()
+        if secret:
             context.add_cookies(
                 [{"name": settings.DEVICE_COOKIE_NAME, "value": secret, "url": origin}]
             )

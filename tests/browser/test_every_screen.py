@@ -122,14 +122,14 @@ def faults_on(page, name):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_screen_is_accessible_fits_and_keeps_to_itself(open_page, language, half):
     faults = []
-    scorekeeper, stranger = (open_page(language=language, paired=is_it) for is_it in (True, False))
-    watch_for_faults(scorekeeper, faults)
-    watch_for_faults(stranger, faults)
-    for page, listing in (
-        (scorekeeper, screens.empty_screens),
-        (scorekeeper, screens.full_screens),
-        (stranger, screens.stranger_screens),
-    ):
+    listings = [(None, screens.empty_screens), (None, screens.full_screens)]
+    pages = {None: open_page(language=language)}
+    for secret in screens.OTHER_VISITORS:
+        pages[secret] = open_page(language=language, paired=False, secret=secret)
+    for page in pages.values():
+        watch_for_faults(page, faults)
+    for secret, listing in [*listings, *screens.OTHER_VISITORS.items()]:
+        page = pages[secret]
         for name, address, *taps in [one for one in listing() if is_chosen(one[0])][half::2]:
             visit(page, address, taps)
             faults += faults_on(page, name)

@@ -14,8 +14,20 @@ from scoring.money.services import adjustments, entries
 from tests import factories
 from tests.site.test_routes import ROUTES, linked, shows_pairing_page, watched
 
-#: Every other route that is not public is for any paired device.
-FOR_LASTING_DEVICES = {"circle", "delete-circle", "device-code", "home-screen", "spare-key"}
+#: Every other route that is not public is for any device that keeps score.
+FOR_LASTING_DEVICES = {
+    *("circle", "delete-circle", "device-code", "home-screen", "replace-invitation", "spare-key")
+}
+READ_BY_PLAYERS = {
+    *("balances", "csrf-token", "echo", "follow", "follow-news", "gathering", "history", "home"),
+    *("leaderboard", "me", "more", "payment-qr", "player", "running-tab", "session", "settle"),
+    *("settle-gathering", "statement", "tab-statement", "table", "why"),
+}
+#: These refuse a player whose own the thing is not.
+A_PLAYERS_OWN = {
+    *("ask", "confirm-claim", "deny-claim", "device-revoke", "mark-paid", "own-link", "pay-part"),
+    *("player-colour", "remove-qr", "say-paid", "say-part-paid", "set-qr", "withdraw-claim"),
+}
 #: These ask for a key or a code, whoever opens them.
 DOORS = {"pair", "pair-by-link", "pair-without-code", "use-spare-key"}
 #: Each visitor's role in their own circle.
@@ -24,6 +36,7 @@ VISITORS = {
     "watch link": Role.STRANGER,
     "running tab's link": Role.STRANGER,
     "player's link": Role.STRANGER,
+    "player's phone": Role.PLAYER,
     "scorekeeper for tonight": Role.TONIGHT,
     "scorekeeper": Role.SCOREKEEPER,
 }
@@ -42,12 +55,14 @@ class Ledger:
                 "running tab's link": linked(entries.running_tab("KHR")),
                 "player's link": linked(factories.player(f"{mark}Dara")),
             }
-            self.cookie = cookies.name()
+            self.cookie, self.mei = cookies.name(), factories.player(f"{mark}Mei")
 
 
 def least_role(route):
     if route.is_listed:
         return Role.STRANGER
+    if route.name in READ_BY_PLAYERS | A_PLAYERS_OWN:
+        return Role.PLAYER
     return Role.SCOREKEEPER if route.name in FOR_LASTING_DEVICES else Role.TONIGHT
 
 
@@ -56,7 +71,10 @@ def arrive(client, visitor, home, ledgers):
     client.cookies.clear()
     if VISITORS[visitor] > Role.STRANGER:
         with entered(home.slug):
-            _, secret = devices.admit(tonight_only=visitor.endswith("tonight"), secret=visitor)
+            player = home.mei if VISITORS[visitor] == Role.PLAYER else None
+            _, secret = devices.admit(
+                tonight_only=visitor.endswith("tonight"), secret="fixed", player=player
+            )
         client.cookies.load({ledger.cookie: secret for ledger in ledgers})
 
 
@@ -83,7 +101,7 @@ def test_each_gets_what_their_role_allows_at_home_and_nothing_elsewhere(
             assert (reply.status_code, marks) == (403, []), visit
         elif role > Role.STRANGER:
             assert route.name in DOORS or not shows_pairing_page(reply), visit
-            assert reply.status_code != 403 or route.is_listed or "revoke" in path, visit
+            assert reply.status_code != 403 or route.is_listed or route.name in A_PLAYERS_OWN, visit
             assert set(marks) <= {home.mark}, visit
         elif token and token in path and there is home:
             shown_by_link.update(marks)

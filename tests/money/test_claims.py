@@ -1,11 +1,15 @@
 """A player says that they have paid, and it counts once."""
 
+from datetime import timedelta
+
 import pytest
+from django.db.models import F
 from django.urls import reverse
 
 from scoring.core.writes import Write
 from scoring.models import Change, Claim, Entry
 from scoring.money.services import entries
+from scoring.money.services.payments import current_plan
 from scoring.play.services import gatherings, sessions
 from scoring.players import merging
 from tests.factories import (
@@ -251,3 +255,96 @@ def test_a_reminder_is_text_with_a_link_that_holds_no_key(client, dara):
         "Li &quot;Li&quot; (&lt;i&gt;). Thank you! http://testserver/me/ This link opens only on"
     ) in html
     assert "<b>Bo" not in html
+
+
+def nights_of(*winners):
+    """At each, Dara owes its winner 1,500."""
+    return [end(win(start(("Dara", name), play="single"), name, 3)) for name in winners]
+
+
+def say_paid_to(phone, tab, payee, **fields):
+    [owed] = [one for one in current_plan(tab).unpaid if one.payee.name == payee]
+    return outcome(form_on(phone, f"/{owed.pk}/claim/")(**fields))
+
+
+@pytest.mark.parametrize("payee", ["Mei", "Jun"])
+@pytest.mark.parametrize("is_gathered", [True, False])
+def test_it_goes_back_to_the_night_of_its_payee(db, payee, is_gathered):
+    nights = dict(zip(["Mei", "Jun"], nights_of("Mei", "Jun"), strict=True))
+    carried = [] if is_gathered else [carry(one) for one in nights.values()]
+    tab = gather(*nights.values()).tab if is_gathered else entries.running_tab("KHR")
+    say_paid_to(phone_of("Dara"), tab, payee)
+    if is_gathered:
+        gatherings.part(write=Write(), session_id=nights["Mei"].pk)
+    for one in carried:
+        void(one)
+    form_on(phone_of(payee), "/confirm/")()
+    assert [name for name, one in nights.items() if not balances(one.tab)] == [payee]
+
+
+def test_one_for_two_nights_covers_both_once_they_are_apart_again(db):
+    nights, dara = nights_of("Mei", "Mei"), phone_of("Dara")
+    carried = [carry(one) for one in nights]
+    say_paid(dara)
+    void(carried[0])
+    assert "I have paid" not in page(dara, "me")
+    form_on(phone_of("Mei"), "/confirm/")()
+    assert [balances(nights[0].tab), balances(entries.running_tab("KHR"))] == [{}, {}]
+
+
+@pytest.mark.parametrize("is_gathered", [True, False])
+def test_a_night_that_is_taken_back_and_paid_is_asked_about(db, is_gathered):
+    [first] = nights_of("Mei")
+    carried = gather(first, end(start(("Jun", "Lina")))) if is_gathered else carry(first)
+    say_paid(phone_of("Dara"), amount="1000")
+    gatherings.part(write=Write(), session_id=first.pk) if is_gathered else void(carried)
+    pay_line(first.tab, 0)
+    form_on(phone_of("Mei"), "/confirm/")()
+    assert (payments(), states()) == ([1500], ["confirmed"])
+
+
+def test_a_line_offers_no_mark_that_differs_from_what_was_said(client, session, dara, mei):
+    mark = reverse("mark-paid", args=[line(session.tab, 0).pk])
+    assert mark in page(mei, "me")
+    say_paid(dara, amount="500")
+    assert mark not in page(mei, "me") + page(client, "session", session.pk)
+
+
+def test_confirming_warns_of_money_that_was_marked_to_someone_else(session, dara, mei):
+    say_paid(dara)
+    assert "more than Dara still owes" not in page(mei, "me")
+    pay(session.tab, "Dara", "Kosal", 1500, allow_excess=True)
+    assert "That is 1,500 ៛ more than Dara still owes." in page(mei, "me")
+
+
+def test_each_payment_stands_for_one_claim_once(session, dara, mei):
+    correct_session(session, stake=1000)
+    say_paid(dara, amount="1000")
+    pay(session.tab, "Dara", "Mei", 400)
+    say_paid(dara, amount="500")
+    form_on(mei, "/confirm/")()
+    pay(session.tab, "Dara", "Mei", 500)
+    assert (payments(), states()) == ([400, 600, 500], ["confirmed", "confirmed"])
+
+
+def test_a_denial_shows_beside_a_later_claim_and_from_its_own_day(db):
+    dara = nights_of("Mei", "Mei") and phone_of("Dara")
+    say_paid(dara)
+    say_paid(dara)
+    Claim.objects.update(created_at=F("created_at") - timedelta(days=20))
+    send(phone_of("Mei"), "deny-claim", Claim.objects.earliest("pk").pk)
+    assert "has not arrived" in page(dara, "me")
+
+
+def test_a_payee_records_no_more_than_the_line(session, mei):
+    fields = {"anyway": "on", "amount": "900000", "version": 0, "rate": 4000}
+    assert "Ask a scorekeeper" in send(mei, "pay-part", line(session.tab, 0).pk, **fields).text
+    assert payments() == []
+
+
+def test_a_stale_mark_shows_what_was_confirmed_after_a_carry(client, session, dara, mei):
+    stale = line(session.tab, 0)
+    say_paid(dara)
+    carry(session)
+    form_on(mei, "/confirm/")()
+    assert "Recorded already:" in page(client, "pay-part", stale.pk)

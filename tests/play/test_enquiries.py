@@ -11,7 +11,7 @@ from scoring.models import Enquiry
 from scoring.models.records import WinRecord
 from scoring.play.services import corrections, undo
 from scoring.players import merging
-from tests.factories import correct, player, start, win
+from tests.factories import correct, correct_session, player, start, win
 from tests.pages import outcome, page, send
 from tests.phones import phone_of
 
@@ -54,6 +54,11 @@ def test_the_player_sees_what_a_correction_changed(client, session, dara):
     assert ASKS in page(client, "home-ledger")
     undo.undo(write=Write(), session_id=session.pk)
     assert "Your result:" in page(dara, "me")
+
+
+def test_a_result_keeps_the_currency_that_it_had_when_asked(session, dara):
+    correct_session(session, currency="USD", stake=10)
+    assert "−2,500 ៛</b> → " in page(dara, "me")
 
 
 def test_it_stays_with_its_round_through_an_added_round_and_a_merge(client, session, dara):

@@ -13,7 +13,7 @@ from bitledger.models import Device, Profile
 from scoring.base.refusals import Refusal
 from scoring.core.writes import Write
 from scoring.exchange.backup.restoring import restore
-from scoring.models import Change
+from scoring.models import Change, Player
 from scoring.players import merging
 from tests.browser import screens
 from tests.exchange.ledgers import backed_up
@@ -180,3 +180,25 @@ def test_no_page_offers_a_player_anything_that_would_be_refused():
     for address in sorted(posts - {"/pair"}):
         assert phone.post(address).status_code != 403, address
     assert {name for name, _query in seen} >= {"why", "ask", "table", "gathering", "running-tab"}
+
+
+def test_a_phone_that_kept_score_for_a_night_is_its_players_again(link, wait):
+    phone, own_code = phone_of("Dara"), codes.issue(player=player("Dara"))
+    assert lands_on(phone, reverse("pair-by-link", args=[own_code])) == "me"
+    assert lands_on(phone, reverse("pair-by-link", args=[codes.issue(tonight_only=True)])) == "home"
+    assert Client().get(reverse("use-spare-key", args=[phone.secret])).status_code == 200
+    wait(hours=13)
+    assert (lands_on(phone), phone.get("/players/").status_code) == ("me", 403)
+
+
+def test_anothers_code_does_not_change_whose_a_scorekeeper_is(client, link):
+    send(client, "play-as", player("Mei").pk)
+    client.get(reverse("pair-by-link", args=[codes.issue(player=player("Dara"))]))
+    assert "<h1>Mei</h1>" in page(client, "me")
+
+
+def test_choosing_again_uses_up_no_request_and_an_archived_debtor_is_listed(link):
+    Player.objects.filter(name="Dara").update(archived=True)
+    phone = asking(link, "Mei")
+    asking(link, "Dara", phone)
+    assert [str(one.player) for one in Device.objects.filter(keeps_score=False)] == ["Dara"]

@@ -22,6 +22,7 @@ from tests import factories
 PUBLIC = [
     "check-hand",
     "health",
+    "join",
     "manifest",
     "pair",
     "pair-by-link",
@@ -32,6 +33,7 @@ PUBLIC = [
     "start-circle",
     "start-invited",
     "use-spare-key",
+    "waiting",
     "watch*",
 ]
 METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE"]

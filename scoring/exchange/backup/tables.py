@@ -69,11 +69,13 @@ TABLES = {
     "movements": Table(ledger.Movement, "id entry_id payer_id payee_id amount"),
     "claims": Table(
         ledger.Claim,
-        "id tab_id payer_id payee_id currency amount method created_at seen_entry state entry_id",
+        "id tab_id payer_id payee_id currency amount method created_at seen_entry state "
+        "denied_at paid_by entry_id",
     ),
     "enquiries": Table(
         ledger.Enquiry,
-        "id player_id session_id round_key note created_at answer number digest hundredths money",
+        "id player_id session_id round_key note created_at answer number digest hundredths money "
+        "currency",
     ),
     "sheet_imports": Table(
         ledger.SheetImport, "id name created_at taken_back_at players newcomers"

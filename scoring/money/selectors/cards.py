@@ -37,11 +37,21 @@ class PlanCard:
     #: The payee's stored QR is for one payment, and is left out.
     has_one_off_qr: bool
     #: The payer's open claims for it, or for a transfer of theirs that the plan no longer has.
-    claims: list[OpenClaim]
+    #: Each has the part of its amount that is for this tab.
+    claims: dict[OpenClaim, int]
 
     @property
     def unclaimed(self) -> int:
-        return max(self.line.due - sum(one.claim.amount for one in self.claims), 0)
+        return max(self.line.due - sum(self.claims.values()), 0)
+
+    @property
+    def is_said_paid_to_another(self) -> bool:
+        return any(one.claim.payee != self.line.payee for one in self.claims)
+
+    @property
+    def differs_from_claims(self) -> bool:
+        """Marking it paid would then record something other than what was said."""
+        return bool(self.claims and (self.unclaimed or self.is_said_paid_to_another))
 
     @property
     def newest_claim_id(self) -> int:
@@ -83,7 +93,7 @@ def plan_cards(
             dollar_mix(line.due, tab.currency, ledger),
             among,
             has_one_off_qr=line.payee.pk in qrs.keys() - lasting.keys(),
-            claims=claimed.get((line.payer, line.payee), []) if line.due else [],
+            claims=claimed.get((line.payer, line.payee), {}) if line.due else {},
         )
         for line in lines
     ]

@@ -42,7 +42,7 @@ def news_of(qr: PaymentQR) -> str:
     if not qr.set_by or qr.created_at < timezone.now() - _LATELY:
         return ""
     values = {"date": day(qr.created_at, Ledger.load().zone), "device": qr.set_by}
-    return _("This QR was changed on %(date)s, from %(device)s.") % values
+    return _("This QR was added or changed on %(date)s, from %(device)s.") % values
 
 
 @lru_cache(maxsize=256)

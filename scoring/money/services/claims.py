@@ -1,5 +1,7 @@
 """A player's word that they have paid: giving it, and confirming, denying or withdrawing it."""
 
+from collections import Counter
+
 from django.db.models import Q
 
 from scoring.base.messages import _
@@ -13,7 +15,7 @@ from scoring.money.selectors.tabs import plan_as_it_would_be
 
 from .balances import raise_version
 from .entries import lock_onward_tabs, lock_tab
-from .payments import Handover, record_payment
+from .payments import Handover, record_payment, settle_claim
 
 State = Claim.State
 MOST_OPEN = 20
@@ -53,8 +55,7 @@ def say_paid(
     said = OpenClaim(claim)
     if said.maybe_recorded == amount:
         # A scorekeeper marked it while this was on its way.
-        claim.state, claim.entry = State.CONFIRMED, said.recorded_since[-1].entry
-        claim.save()
+        settle_claim(claim, said.covered)
     return change
 
 
@@ -62,18 +63,15 @@ def say_paid(
 def confirm(*, write: Write, claim_id: int, is_another: bool = False) -> Change:
     """Records what the ledger lacks of it or, if it `is_another` than those since, all of it."""
     said = _lock_open(claim_id)
-    claim, recorded = said.claim, said.maybe_recorded
-    check_expected(write, RecordedSince(recorded), lambda: Change.objects.filter(tab=said.tab))
-    claim.state = State.CONFIRMED
-    if (lacking := claim.amount - (0 if is_another else recorded)) > 0:
-        handover, tab = Handover(lacking, claim.method), lock_tab(said.tab.pk)
-        paid = record_payment(
-            Write(device=write.device), tab, claim.payer, claim.payee, handover, claim
-        )
-        claim.entry_id = paid.details["entry"]
-    else:
-        claim.entry = said.recorded_since[-1].entry
-    claim.save()
+    claim, on_its_tabs = said.claim, Change.objects.filter(tab__in=said.homes)
+    check_expected(write, RecordedSince(said.maybe_recorded), lambda: on_its_tabs)
+    paid_by = Counter[int]() if is_another else said.covered
+    if lacking := claim.amount - paid_by.total():
+        for tab, amount in said.spread(lacking).items():
+            handover, own = Handover(amount, claim.method), Write(device=write.device)
+            paid = record_payment(own, lock_tab(tab.pk), claim.payer, claim.payee, handover, claim)
+            paid_by[paid.details["entry"]] = amount
+    settle_claim(claim, paid_by)
     return _log(write, claim)
 
 
@@ -81,7 +79,7 @@ def confirm(*, write: Write, claim_id: int, is_another: bool = False) -> Change:
 def close(*, write: Write, claim_id: int, state: Claim.State) -> Change:
     """With no payment: it has not arrived, or it is withdrawn."""
     claim = _lock_open(claim_id).claim
-    claim.state = state
+    claim.state, claim.denied_at = state, write.at if state == State.NOT_ARRIVED else None
     claim.save()
     return _log(write, claim)
 
@@ -95,7 +93,8 @@ def _lock(tab_id: int) -> Tab:
 def _lock_open(claim_id: int) -> OpenClaim:
     claim = Claim.objects.select_related("tab").get(pk=claim_id)
     for tab in sorted(
-        {claim.tab, OpenClaim(claim).tab}, key=lambda one: (one.is_running, one.is_gathering)
+        {claim.tab, *OpenClaim(claim).homes},
+        key=lambda one: (one.is_running, one.is_gathering, one.pk),
     ):
         _lock(tab.pk)
     if not (found := open_claims(Q(pk=claim_id))):
@@ -108,7 +107,7 @@ def _lock_open(claim_id: int) -> OpenClaim:
 
 
 def _log(write: Write, claim: Claim) -> Change:
-    for tab in {claim.tab, OpenClaim(claim).tab}:
+    for tab in {claim.tab, *OpenClaim(claim).homes}:
         raise_version(tab)
     details = {
         "claim": claim.pk,

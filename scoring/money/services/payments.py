@@ -1,5 +1,6 @@
 """Plans, and money that moved."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -151,7 +152,7 @@ def _record(
 ) -> Change:
     # Found first, since the payment can change where their debts are.
     claims = [] if claim else open_claims(Q(payer=payer, payee=payee, currency=tab.currency))
-    claims = [one for one in claims if one.tab == home_of(tab)]
+    claims = [one for one in claims if home_of(tab) in one.homes]
     change = add_entry(
         write,
         tab,
@@ -163,17 +164,24 @@ def _record(
         dollar_cents=handover.dollar_cents,
         rate=handover.rate,
     )
-    _confirm_claims(claims, change.details["entry"])
+    _confirm_claims(claims)
     return change
 
 
-def _confirm_claims(claims: list[OpenClaim], entry_id: int) -> None:
+def _confirm_claims(claims: list[OpenClaim]) -> None:
     """If the payments since come to exactly one of them, or to all. Otherwise people decide."""
     alone = [one for one in claims if one.maybe_recorded == one.claim.amount][:1]
     together = claims and claims[-1].maybe_recorded == sum(one.claim.amount for one in claims)
-    settled = [one.claim.pk for one in alone or (claims if together else [])]
-    if settled:
-        Claim.objects.filter(pk__in=settled).update(state=Claim.State.CONFIRMED, entry=entry_id)
+    for one in alone or (claims if together else []):
+        if covered := OpenClaim(one.claim).covered:
+            settle_claim(one.claim, covered)
+
+
+def settle_claim(claim: Claim, paid_by: Counter[int]) -> None:
+    """`paid_by` is how much of each payment stands for it, by the entry's id."""
+    claim.state, claim.entry_id = Claim.State.CONFIRMED, max(paid_by)
+    claim.paid_by = sorted(paid_by.items())
+    claim.save()
 
 
 def _replace_plan(tab: Tab, plan: TabPlan) -> None:

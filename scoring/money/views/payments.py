@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
+from scoring.base.messages import _
+from scoring.base.refusals import Refusal
 from scoring.core.expectations import AmountDue, TabVersion
-from scoring.core.http.access import check_own_or_keeps_score, for_players
+from scoring.core.http.access import check_own_or_keeps_score, for_players, keeps_score
 from scoring.core.http.lookups import line_or_404, tab_or_404
 from scoring.core.http.responses import (
     action_view,
@@ -22,11 +25,12 @@ from scoring.core.writes import Write
 from scoring.models import Change, Entry, Ledger
 from scoring.money.forms.payments import HandoverForm, OtherPaymentForm
 from scoring.money.selectors.cards import dollar_mix
-from scoring.money.selectors.tabs import entries_on
+from scoring.money.selectors.tabs import onward_tabs
 from scoring.money.services import payments
 
 #: On a refusal, the address of a dialog that `outbox.js` opens.
 OFFER = "Bitledger-Offer"
+_RECORDED_SHOWN = 5
 
 
 @for_players
@@ -59,6 +63,8 @@ def pay_part(request: HttpRequest, line_id: int) -> HttpResponse:
     form = HandoverForm(posted(request), tab=tab, initial=request.GET.dict())
 
     def save(write: Write) -> Change:
+        if not keeps_score(request) and form.handover.amount > max(line.amount, due):
+            raise Refusal(_("That is more than is due. Ask a scorekeeper to record it."))
         if "anyway" not in request.POST:
             return payments.pay_line(write=write, line_id=line_id, **form.payment())
         return payments.pay(
@@ -70,13 +76,15 @@ def pay_part(request: HttpRequest, line_id: int) -> HttpResponse:
             allow_excess=True,
         )
 
+    onward = Q(tab__in=onward_tabs(tab), movements__payer=line.payer, movements__payee=line.payee)
+    paid = Entry.objects.filter(Q(line=line) | onward, kind=Entry.Kind.PAYMENT, voided_at=None)
     context = {
         "line": line,
         "tab": tab,
         "due": due,
         "mix": dollar_mix(due, tab.currency, ledger),
         "ledger": ledger,
-        "recorded": entries_on(tab).filter(line=line, voided_at=None),
+        "recorded": paid.select_related("tab").order_by("-pk")[:_RECORDED_SHOWN],
     }
     return form_view(
         request,

@@ -37,6 +37,7 @@ def ask(*, write: Write, session_id: int, round_key: int, player: Player, note: 
         digest=outcome.digest,
         hundredths=hundredths(outcome.points),
         money=outcome.money,
+        currency=session.currency,
     )
     return _log(write, enquiry, "asked", note)
 

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from bitledger.circles import services
 
-from . import games, gatherings, money, more, rounds, sharing, table
+from . import games, gatherings, money, more, phones, rounds, sharing, table
 from .ledger import LONG_NAMES as LONG_NAMES
 from .ledger import FullLedger
 
@@ -21,13 +21,21 @@ def empty_screens():
 
 def full_screens():
     full = FullLedger()
-    areas = (table, games, money, sharing, rounds, more, gatherings)
+    areas = (table, games, money, sharing, rounds, more, gatherings, phones)
     return [one for area in areas for one in area.screens(full)]
 
 
 def stranger_screens():
     start = reverse("start-circle")
     return [("pairing", "/"), ("needs-invitation", start), ("no-circle", "/c/00000000/")]
+
+
+#: Each visitor's cookie, and their screens. These need the ledger that `full_screens` leaves.
+OTHER_VISITORS = {
+    "": stranger_screens,
+    phones.PLAYERS: phones.phone_screens,
+    phones.WAITING: phones.waiting_screens,
+}
 
 
 def circle_screens(start):
