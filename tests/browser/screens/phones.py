@@ -11,7 +11,7 @@ from scoring.play.services import enquiries
 from .ledger import LONG_NAMES
 
 #: The cookies of a player's phone, and of one that waits to be let in.
-PLAYERS, WAITING = "a-players-phone", "a-phone-that-waits"
+PLAYERS, WAITING = "players_phone", "phone_that_waits"
 
 
 def screens(full):
