@@ -21,7 +21,7 @@ from scoring.core.formatting.dates import day
 from scoring.core.formatting.language import translated
 from scoring.core.formatting.names import listed
 from scoring.core.formatting.numbers import dollars_and_riel, signed_money
-from scoring.exchange.sheets.tables import find_table
+from scoring.exchange.sheets.guessing import find_table
 from scoring.learn.forms import HandEntryForm
 from scoring.models import Session
 from scoring.models.records import RoundRecord

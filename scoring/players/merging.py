@@ -1,9 +1,14 @@
 """Two players who are one person."""
 
+from dataclasses import replace
+
 from django.db.models import Q
 
 from scoring.base.messages import _
+from scoring.base.points import total
 from scoring.base.refusals import Refusal
+from scoring.core.entry_words import session_title
+from scoring.core.formatting.dates import day
 from scoring.core.locks import lock_every_tab
 from scoring.core.players import lock_player
 from scoring.core.rounds import read_rounds
@@ -13,6 +18,8 @@ from scoring.models import (
     Claim,
     Enquiry,
     Entry,
+    ImportedPart,
+    Ledger,
     Movement,
     Plan,
     PlanLine,
@@ -21,7 +28,7 @@ from scoring.models import (
     Session,
     Tab,
 )
-from scoring.models.records import SessionPart
+from scoring.models.records import RoundRecord, SessionPart
 from scoring.money.selectors.tabs import entry_balances
 from scoring.money.services.balances import session_balances, store_balances
 from scoring.money.services.gathered import carry_to_gathering
@@ -65,6 +72,9 @@ def _hand_over_money(spare: Player, kept: Player) -> None:
     between = Q(payer__in=(spare, kept), payee__in=(spare, kept))
     # What a table passes to its gathering is worked out, and no entry that anyone made.
     Movement.objects.filter(between, entry__purpose=Entry.Purpose.GATHERED).delete()
+    # Nor is what settled an imported night.
+    settled = ImportedPart.objects.exclude(session=None).exclude(entry=None).values("entry")
+    Movement.objects.filter(between, entry__in=settled).delete()
     if Movement.objects.filter(between, entry__voided_at=None).exists():
         raise Refusal(
             _(
@@ -84,14 +94,28 @@ def _hand_over_money(spare: Player, kept: Player) -> None:
         model.objects.exclude(between).filter(payee=spare).update(payee=kept)
 
 
+def _with_one_column(record: RoundRecord, spare_id: int, kept_id: int) -> RoundRecord:
+    """A sheet can spell one player two ways in a night, which a table cannot seat."""
+    scores = dict(zip(record.seats, record.entered, strict=False))
+    if not {spare_id, kept_id} < scores.keys():
+        return record
+    scores[kept_id] = total([scores[kept_id], scores.pop(spare_id)])
+    return replace(record, seats=tuple(scores), entered=tuple(scores.values()))
+
+
 def _hand_over_play(session: Session, spare: Player, kept: Player) -> None:
     rounds = read_rounds(session)
     both = {spare.pk, kept.pk}
+    if session.imported_parts.exists():
+        rounds = [_with_one_column(record, spare.pk, kept.pk) for record in rounds]
     # Two who were alone at a table sat in its first round, even if ending it dropped that round.
     if both == set(session.roster) or any(both <= set(record.player_ids) for record in rounds):
         raise Refusal(
             _(
-                "%(one)s and %(other)s sat in the same round, so they stay apart.",
+                "%(one)s and %(other)s sat in the same round (%(night)s, %(day)s), "
+                "so they stay apart.",
+                night=session_title(session.pk, session.name),
+                day=day(session.started_at, Ledger.load().zone),
                 one=spare,
                 other=kept,
             )

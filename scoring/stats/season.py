@@ -28,8 +28,6 @@ from .totals import Group, Totals, counted_standings, groups_of, most_played_fir
 _PODIUM = 3
 _MOST_LINES = 8
 _GAMES_WITH_RECORDS = 2
-#: What more players than this share is no record.
-_MOST_HOLDERS = 4
 
 
 @dataclass
@@ -82,13 +80,15 @@ class Season:
 
     @property
     def podium(self) -> list[Place]:
-        """Those who share a rank stand on it together, or not at all."""
+        """Those who share a rank stand on it together, or not at all. The first always do."""
         left_off = self.places[_PODIUM].rank if len(self.places) > _PODIUM else None
+        if left_off == 1:
+            return [place for place in self.places if place.rank == 1]
         return [place for place in self.places[:_PODIUM] if place.rank != left_off]
 
 
 def season_of(period: Period, *, game: str, by: str, ledger: Ledger) -> Season | None:
-    """None if nothing was played. A game or a measure that the period lacks is passed over."""
+    """None if nothing was played, or not that game. A measure that it lacks is passed over."""
     standings = counted_standings().filter(period.covers("session__started_at"))
     known = Games(ledger)
     in_use = [one for terms in known.terms.values() for one in game_of(terms).statistics]
@@ -103,6 +103,8 @@ def season_of(period: Period, *, game: str, by: str, ledger: Ledger) -> Season |
     )
     game = known.counts_as(game)
     if game not in games:
+        if game in known.terms:
+            return None
         game = "" if has_money else next(iter(games))
     if game:
         standings = standings.filter(game__in=known.stored_as(game))
@@ -127,7 +129,7 @@ def season_of(period: Period, *, game: str, by: str, ledger: Ledger) -> Season |
         places,
         regulars,
         race=_race(regulars, nights),
-        records=[record for record in records if len(record.holders) <= _MOST_HOLDERS],
+        records=records,
         nights=len(nights.results),
         first_night=first,
         last_night=last,
@@ -165,11 +167,15 @@ class _Nights:
                 yield totals.copy()
 
     def records(self, players: Mapping[int, Player]) -> Iterator[Record]:
-        """Of equally good nights, the first holds the record."""
-        session_id = max(self.results, key=lambda pk: max(self.results[pk].values()))
-        best, holders = _highest(self.results[session_id], players)
+        best = max(max(night.values()) for night in self.results.values())
+        nights = {pk: night for pk, night in self.results.items() if best in night.values()}
         if best > 0:
-            session = Session.objects.get(pk=session_id)
+            holders = [
+                one
+                for pk, one in players.items()
+                if any(night.get(pk) == best for night in nights.values())
+            ]
+            session = Session.objects.get(pk=min(nights)) if len(nights) == 1 else None
             yield Record(_("Best night"), self.measure.written(best), holders, session=session)
         most, holders = _highest(self.attended, players)
         yield Record(_("Most nights"), str(most), holders)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from math import floor
 from typing import Any
 
 from django.db.models import Count, F, Func, Max, QuerySet, Sum
@@ -75,7 +76,8 @@ class Totals:
 
     @property
     def win_percent(self) -> int:
-        return round(100 * self.statistics["wins"] / self.rounds) if self.rounds else 0
+        """A half goes up, where `round` would take it to the even number."""
+        return floor(100 * self.statistics["wins"] / self.rounds + 0.5) if self.rounds else 0
 
     @property
     def points_a_round(self) -> float:

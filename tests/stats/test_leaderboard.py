@@ -1,13 +1,17 @@
+import html
 import json
+import re
 from datetime import UTC, datetime
 
 from django.urls import reverse
 from django.utils import timezone
 
 from scoring.core.players import players_named
+from scoring.core.writes import Write
 from scoring.models import Ledger, Session
 from scoring.models.records import RoundRecord
 from scoring.play.services.sessions import create_session
+from scoring.players import merging
 from tests import factories
 
 
@@ -117,3 +121,41 @@ def test_the_picture_shows_the_ranking_that_was_chosen(client):
     picture = client.get(reverse("season-picture"), {"by": "KHR"}).context["picture"]
     first = json.loads(picture.as_json())["rows"][0]
     assert (first["name"], first["cells"]) == ("1. <A>", ["1", "+2,000\xa0៛"])
+
+
+def test_a_game_that_a_period_lacks_stays_chosen_and_goes_on_to_a_players_page(client):
+    pad_night(("Tien Len", {"A": 1, "B": -1}), year=2020)
+    pad_night(("Poker", {"A": 4, "B": -4}), ("Poker", {"A": 4, "B": -4}))
+    chosen = {"game": "score-pad:tien len"}
+    page = client.get(reverse("leaderboard"), chosen | {"first": "2025-01-01"}).text
+    assert "Tien Len was not played in this period." in page
+    link = re.search(
+        r'href="(/players/\d+/\?[^"]+)', client.get(reverse("leaderboard"), chosen).text
+    )
+    career = client.get(html.unescape(link[1])).context["career"]
+    assert career.games[career.game] == "Tien Len"
+
+
+def test_a_tie_names_everyone(client):
+    pad_night(("Poker", {"A": 1, "B": 1, "C": 1, "D": 1, "E": -4}))
+    pad_night(("Poker", {"F": 1, "G": -1}))
+    shown = season(client)
+    assert "".join(one.player.name for one in shown.podium) == "ABCDF"
+    holders = {one.title: "".join(map(str, one.holders)) for one in shown.records}
+    assert (holders["Best night"], len(holders["Most nights"])) == ("ABCDF", 7)
+
+
+def test_halves_of_a_percent_round_up(client):
+    winners = [("A", "B")] * 1 + [("B", "A")] * 3 + [("C", "A")] * 4
+    pad_night(*(("Poker", dict.fromkeys("ABC", 0) | {won: 1, lost: -1}) for won, lost in winners))
+    rates = {one.player.name: one.totals.win_percent for one in season(client).places}
+    assert rates == {"A": 13, "B": 38, "C": 50}
+
+
+def test_a_merged_players_link_to_history_shows_the_kept_player(client):
+    pad_night(("Poker", {"A": 1, "B": -1}))
+    pad_night(("Poker", {"C": 1, "D": -1}))
+    spare, [kept] = factories.player("A"), players_named(["Al"])
+    merging.merge(write=Write(), spare_id=spare.pk, kept_id=kept.pk)
+    shown = client.get(reverse("history"), {"player": spare.pk}).context
+    assert (shown["form"].errors, len(shown["summaries"])) == ({}, 1)

@@ -111,20 +111,20 @@ def _read_unsigned(text: str, currency: str, limit: int) -> Decimal:
     written = plain(text).removeprefix("+")
     if not written:
         raise Refusal(_("Enter an amount."))
-    if _is_sum(written):
-        return _read_sum(written, currency)
+    if is_sum(written):
+        return read_sum(written, currency)
     if _MINUS.search(written):
         raise Refusal(_("An amount cannot be negative."))
     return _read_marked(written, currency, shown=written)
 
 
-def _is_sum(text: str) -> bool:
+def is_sum(text: str) -> bool:
     terms = _OPERATOR.split(text)[::2]
     has_figures = all(re.search(r"\d", term) for term in terms)
     return len(terms) > 1 and has_figures and not _DATE.fullmatch(text)
 
 
-def _read_sum(text: str, currency: str) -> Decimal:
+def read_sum(text: str, currency: str) -> Decimal:
     """Such as "12+5" or "30 - 4.50"."""
     parts = ["+", *_OPERATOR.split(text)]
     return sum(

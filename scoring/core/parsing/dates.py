@@ -54,6 +54,14 @@ def read_day(text: str, order: Order | None = None) -> date:
     return _with_month_name(text, written)
 
 
+def read_year(text: str) -> int | None:
+    if not (written := plain(text)):
+        return None
+    if not (re.fullmatch("[0-9]{4}", written) and FIRST_YEAR <= int(written) < 9000):
+        raise Refusal(_("Write the year in full, like 2026."))
+    return int(written)
+
+
 def order_shown_by(text: str) -> Order | None:
     """What a date such as 25/1/2025 tells about the others in its column."""
     match = _YEAR_LAST.fullmatch(_bare(text))

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import IO
@@ -10,17 +10,17 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
-from django.db.models import Prefetch
+from django.db.models import Prefetch, Q
 
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
 from scoring.base.settlement import Transfer
 from scoring.core.consistent_read import consistent_read
 from scoring.core.parsing.json_fields import shown
-from scoring.core.progress import each_session, silent
+from scoring.core.progress import Progress, each_session, silent
 from scoring.core.rounds import read_rounds
 from scoring.exchange.files import replacing
-from scoring.models import Entry, Ledger, Movement, Player, Session
+from scoring.models import Entry, ImportedPart, Ledger, Movement, Player, Session
 from scoring.models.players import Players
 from scoring.money.selectors.tabs import onward_tabs
 from scoring.play.services.edits import lock_session
@@ -52,6 +52,14 @@ def export_one(session_id: int) -> tuple[str, bytes]:
     return file_name(session, zone), write_session(as_file(session, zone))
 
 
+def sessions_to_export(progress: Progress) -> Iterator[Session]:
+    """Not those of an import that was taken back, unless money is still owed for them."""
+    taken_back = ImportedPart.objects.filter(sheet_import__taken_back_at__isnull=False)
+    has_money = Entry.objects.filter(voided_at=None).exclude(kind=Entry.Kind.CARRY)
+    is_gone = Q(voided=True, pk__in=taken_back.exclude(session=None).values("session"))
+    return each_session("Exporting", progress, ~is_gone | Q(tab__in=has_money.values("tab")))
+
+
 def write_folder(folder: Path, sessions: Iterable[Session]) -> tuple[int, int]:
     """Gives how many were written, and how many of those were carried to a running tab."""
     zone = Ledger.load().zone
@@ -70,7 +78,7 @@ def write_folder(folder: Path, sessions: Iterable[Session]) -> tuple[int, int]:
 def write_zip(file: IO[bytes]) -> None:
     with consistent_read(), ZipFile(file, "w", ZIP_DEFLATED) as archive:
         zone = Ledger.load().zone
-        for session in each_session("Exporting", silent):
+        for session in sessions_to_export(silent):
             archive.writestr(file_name(session, zone), write_session(as_file(session, zone)))
 
 

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from enum import Enum, auto
+from fractions import Fraction
 
 from scoring.base.messages import Message
+from scoring.base.points import PARTS_OF_A_POINT, Points, apportion, exact
+from scoring.core.formatting.numbers import money, signed, signed_money
 from scoring.core.parsing.dates import Order
 
 
@@ -20,6 +23,14 @@ class Options:
     per_point: str = ""
     game: str = ""
     order: Order | None = None
+    #: The first year, for dates that have none.
+    year: int | None = None
+    #: Whether a player with only zeros in a night played it.
+    zeros_played: bool | None = True
+    #: Whether a row that equals the sums above it, and could be a round, is a total.
+    sums_are_totals: bool | None = None
+    #: Who bears the difference of what does not add up: "winners", "everyone" or nobody.
+    shared_by: str = ""
     owed: bool = False
     skip_unbalanced: bool = False
     #: The name to use in the ledger, by the key of a name in the sheet.
@@ -28,16 +39,33 @@ class Options:
 
 @dataclass(frozen=True)
 class Unit:
-    """What the figures of a row count."""
+    """What the figures of a row count: smallest units of money, or hundredths of a point."""
 
     currency: str
     #: Smallest units for each point. Where cells are money, a point is one smallest unit.
     stake: int
     cells_are_money: bool
 
-    def worth(self, points: int) -> int:
-        """In money, for figures that are not yet rounds."""
-        return points * self.stake
+    def points(self, figure: int) -> Points:
+        return figure if self.cells_are_money else exact(figure / PARTS_OF_A_POINT)
+
+    def results(self, lines: Iterable["Line"]) -> Counter[str]:
+        """In money, which each round shares out by itself. With no currency, as the figures."""
+        if self.cells_are_money or not self.currency:
+            return added_up(lines)
+        totals: Counter[str] = Counter()
+        for line in lines:
+            worth = (Fraction(one * self.stake, PARTS_OF_A_POINT) for one in line.figures)
+            totals.update(apportion(dict(zip(line.names, worth, strict=True)), line.names))
+        return totals
+
+    def with_sign(self, figure: int) -> str:
+        points = self.points(figure)
+        return signed_money(figure, self.currency) if self.cells_are_money else signed(points)
+
+    def size(self, figure: int) -> str:
+        points = self.points(abs(figure))
+        return money(abs(figure), self.currency) if self.cells_are_money else f"{points:,}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +74,21 @@ class Line:
 
     number: int
     names: tuple[str, ...]
-    points: tuple[int, ...]
+    figures: tuple[int, ...]
     game: str = ""
+
+    def borne_by(self, who: str) -> "Line":
+        """Adding up to zero: at the cost of the winners in proportion, or of everyone evenly."""
+        if not (off := sum(self.figures)):
+            return self
+        weights = [max(one, 0) * (who == "winners") for one in self.figures]
+        weights = weights if any(weights) else [1] * len(weights)
+        shares = {
+            place: Fraction(abs(off) * one, sum(weights)) for place, one in enumerate(weights)
+        }
+        borne, sign = apportion(shares, shares), 1 if off > 0 else -1
+        figures = (one - sign * borne[place] for place, one in enumerate(self.figures))
+        return replace(self, figures=tuple(figures))
 
 
 class Kind(Enum):
@@ -73,13 +114,30 @@ class Part:
     started: datetime | None = None
 
 
+class Question(Enum):
+    """What must be answered before a sheet is imported."""
+
+    CURRENCY = auto()
+    PER_POINT = auto()
+    ORDER = auto()
+    YEAR = auto()
+    ZEROS = auto()
+    SUMS = auto()
+
+
 @dataclass
 class Sheet:
+    questions: dict[Question, Message] = field(default_factory=dict)
+    #: By their numbers: the rows that do not count, and those that could be totals or rounds.
+    left_out: set[int] = field(default_factory=set)
+    doubtful: list[int] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
     #: What was passed over, and what looks wrong.
     notes: list[Message] = field(default_factory=list)
     #: Rows and nights that do not add up to zero, and are not among the parts.
     unbalanced: list[Message] = field(default_factory=list)
+    #: Those that do not either, and whose difference is shared.
+    borne: list[Message] = field(default_factory=list)
     #: With any of these, nothing can be imported.
     problems: list[Message] = field(default_factory=list)
 
@@ -87,6 +145,6 @@ class Sheet:
 def added_up(lines: Iterable[Line]) -> Counter[str]:
     totals: Counter[str] = Counter()
     for line in lines:
-        for name, points in zip(line.names, line.points, strict=True):
-            totals[name] += points
+        for name, figure in zip(line.names, line.figures, strict=True):
+            totals[name] += figure
     return totals

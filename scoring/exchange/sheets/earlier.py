@@ -16,7 +16,7 @@ from .content import Line, Part, Unit
 
 #: A row's figures other than zero, each with its player's name in the ledger.
 Fingerprint = tuple[tuple[str, int], ...]
-_FINEST_DECIMALS = 4
+_FINEST_DECIMALS, _DECIMALS_OF_POINTS = 4, 2
 
 
 @dataclass
@@ -88,9 +88,9 @@ def compare(part: Part, candidates: Sequence[Earlier]) -> Comparison:
 
 def fingerprint(line: Line, unit: Unit) -> Fingerprint:
     """Of the cells as written, whatever they were said to be worth."""
-    places = decimals(unit.currency) if unit.cells_are_money else 0
+    places = decimals(unit.currency) if unit.cells_are_money else _DECIMALS_OF_POINTS
     scale = 10 ** (_FINEST_DECIMALS - places)
-    return _fingerprint(zip(line.names, (one * scale for one in line.points), strict=True))
+    return _fingerprint(zip(line.names, (one * scale for one in line.figures), strict=True))
 
 
 def _fingerprint(figures: Iterable[tuple[str, int]]) -> Fingerprint:

@@ -12,10 +12,17 @@ from django.utils.translation import gettext_lazy as _
 from scoring.base import limits
 from scoring.base.names import name_key, read_name
 from scoring.base.refusals import Refusal
-from scoring.core.forms import AmountField, ChoiceField, CurrencyField, Form, TextField
+from scoring.core.forms import (
+    AmountField,
+    ChoiceField,
+    CurrencyField,
+    Form,
+    TextField,
+    refusals_as_errors,
+)
 from scoring.core.parsing.amounts import POINTS
 from scoring.core.parsing.currencies import DOLLAR
-from scoring.core.parsing.dates import Order
+from scoring.core.parsing.dates import Order, read_year
 from scoring.models import ImportedPart
 
 from .content import Options
@@ -24,6 +31,7 @@ from .naming import MOST_NAMES, Match, Naming
 from .tables import Shape, Table
 
 _POINTS_ONLY = "points"
+_ANSWERS = {"yes": True, "no": False}
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,11 @@ class _CurrencyOrPoints(CurrencyField):
     def _currencies(self) -> list[tuple[str, Any]]:
         (_empty, points_only), *currencies = super()._currencies()
         return [("", "—"), (_POINTS_ONLY, points_only), *currencies]
+
+
+def _either(label: Any, yes: Any, no: Any) -> ChoiceField:
+    choices = [("yes", yes), ("no", no)]
+    return ChoiceField(label=label, choices=choices, required=False, widget=forms.RadioSelect)
 
 
 class SheetForm(Form):
@@ -63,6 +76,9 @@ class SheetForm(Form):
         required=False,
         widget=forms.RadioSelect,
     )
+    year = AmountField(label=_("The first date’s year"))
+    zeros = _either(_("A player whose figures are all 0"), _("Played"), _("Was not there"))
+    sums = _either(_("Rows that equal the sums above them"), _("Are totals"), _("Are rounds"))
     owed = ChoiceField(
         label=_("Are these nights settled?"),
         choices=[("no", _("Settled")), ("yes", _("Still owed"))],
@@ -70,7 +86,16 @@ class SheetForm(Form):
         required=False,
         widget=forms.RadioSelect,
     )
-    skip_unbalanced = forms.BooleanField(required=False)
+    difference = ChoiceField(
+        label=_("What does not add up to zero"),
+        choices=[
+            ("skip", _("Leave it out")),
+            ("winners", _("The winners bear it")),
+            ("everyone", _("Everyone bears it")),
+        ],
+        required=False,
+        widget=forms.RadioSelect,
+    )
 
     def __init__(self, data: Any = None, *, tables: Sequence[Table]) -> None:
         super().__init__(data)
@@ -85,9 +110,17 @@ class SheetForm(Form):
                 required=False,
                 widget=forms.TextInput({"autocomplete": "off", "list": "known-players"}),
             )
+        if self.is_bound:
+            # A change of columns can bring fields that the page did not have.
+            first = {name: self[name].initial for name in self.fields}
+            self.data = {name: one for name, one in first.items() if one} | dict(data.items())
+
+    def clean_year(self) -> int | None:
+        with refusals_as_errors():
+            return read_year(self.cleaned_data["year"])
 
     def questions(self) -> list[forms.BoundField]:
-        asked = ("currency", "order", "game", "owed", "per_point")
+        asked = ("currency", "order", "year", "zeros", "game", "owed", "per_point")
         return [self[name] for name in asked if name in self.fields]
 
     def name_rows(self) -> list[NameRow]:
@@ -103,24 +136,30 @@ class SheetForm(Form):
     def options(self) -> Options:
         """Of a valid form, or the first answers of one that is not bound."""
         answers = self.cleaned_data if self.is_bound else self.initial
-        currency = answers.get("currency") or None
+        currency, difference = answers.get("currency") or None, answers.get("difference", "")
         return Options(
             currency=POINTS if currency == _POINTS_ONLY else currency,
             per_point=answers.get("per_point", ""),
             game=answers.get("game", ""),
             order=answers.get("order"),
+            year=answers.get("year"),
+            zeros_played=_ANSWERS.get(answers.get("zeros", "")),
+            sums_are_totals=_ANSWERS.get(answers.get("sums", "")),
+            shared_by=difference if difference != "skip" else "",
             owed=answers.get("owed") == "yes",
-            skip_unbalanced=answers.get("skip_unbalanced", False),
+            skip_unbalanced=difference == "skip",
             names={key: answers.get(f"name-{key}", "") for key in self._matches},
         )
 
     def _ask_only_what_is_open(self, tables: Sequence[Table]) -> None:
         of_nights = [table for table in tables if table.shape != Shape.SPLITWISE]
         is_open = {
-            "currency": any(Role.CURRENCY not in table.columns for table in tables),
+            "currency": any(Role.CURRENCY not in table.column for table in tables),
             "per_point": bool(of_nights),
             "game": bool(of_nights),
             "order": any(table.doubtful_date for table in tables),
+            "year": any(table.needs_year for table in tables),
+            "zeros": any(table.zeros_may_be_absences for table in tables),
             "owed": bool(of_nights),
         }
         for name, asked in is_open.items():

@@ -5,8 +5,10 @@ import json
 import subprocess
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
-from io import BytesIO, TextIOWrapper
+from dataclasses import dataclass, replace
+from datetime import date
+from io import BytesIO, StringIO, TextIOWrapper
+from itertools import islice, zip_longest
 from pathlib import Path
 from string import ascii_uppercase
 from zipfile import BadZipFile, ZipFile
@@ -23,11 +25,14 @@ WHAT_IS_TAKEN = _(
     "are taken as they are."
 )
 _TOO_LARGE = _("The file is over the limit of 20 MB.")
+TOO_LONG = _("The sheet is over the limit of 100,000 rows.")
 _TOO_WIDE = _("The sheet is over the limit of 200 columns.")
 _SEPARATORS = "\t;,"
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 _ZIP_MARK, _XLS_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _LONGEST_ROW = 100_000
+#: Empty ones too. A spreadsheet program can write each of its million rows.
+_MOST_LINES = 1_100_000
 _WORKBOOK_SECONDS = 60
 
 
@@ -50,6 +55,23 @@ class Grid:
     separator: str = ","
     #: Only a workbook's sheets have one.
     name: str = ""
+    is_hidden: bool = False
+    counts_from_1904: bool = False
+    is_turned: bool = False
+
+    @property
+    def day_zero(self) -> date:
+        return date(1904, 1, 1) if self.counts_from_1904 else date(1899, 12, 30)
+
+    def turned(self) -> "Grid":
+        """Its columns as rows."""
+        top = islice(self.rows(), limits.SHEET_COLUMNS + 1)
+        cells, text = {row.number: row.cells for row in top}, StringIO()
+        if (last := max(cells, default=0)) > limits.SHEET_COLUMNS:
+            raise Refusal(_TOO_WIDE)
+        rows = (cells.get(number, []) for number in range(1, last + 1))
+        csv.writer(text, delimiter=self.separator).writerows(zip_longest(*rows))
+        return replace(self, data=text.getvalue().encode(), encoding="utf-8", is_turned=True)
 
     def rows(self) -> Iterator[Row]:
         """Those that are not empty."""
@@ -78,6 +100,8 @@ def grids_in(data: bytes) -> list[Grid]:
         raise Refusal(_TOO_LARGE)
     if data.startswith((_ZIP_MARK, _XLS_MARK)):
         return _sheets_of_workbook(data)
+    if max(data.count(b"\n"), data.count(b"\r")) > _MOST_LINES:
+        raise Refusal(TOO_LONG)
     import chardet  # Only here, so that a server which never imports does not carry it.
 
     found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1)
@@ -127,9 +151,8 @@ def _sheets_of_workbook(data: bytes) -> list[Grid]:
                 "the limit of 100,000 rows and 200 columns."
             )
         ) from None
-    sheets: dict[str, str] = json.loads(printed)
-    if not sheets:
+    if not (sheets := json.loads(printed)):
         raise other_kind(unreadable)
-    if sum(map(len, sheets.values())) > limits.SHEET_BYTES:
+    if sum(len(sheet["text"]) for sheet in sheets) > limits.SHEET_BYTES:
         raise Refusal(_TOO_LARGE)
-    return [Grid(text.encode(), name=harmless(name)) for name, text in sheets.items()]
+    return [Grid(one.pop("text").encode(), name=harmless(one.pop("name")), **one) for one in sheets]

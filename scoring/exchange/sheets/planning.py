@@ -1,8 +1,9 @@
 """What importing some sheets would do. Working it out writes nothing, and takes no lock."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cached_property
 from hashlib import sha256
 from pathlib import PurePath
@@ -14,17 +15,19 @@ from django.utils.translation import gettext
 
 from scoring.base.messages import Message, _
 from scoring.base.names import name_key
+from scoring.base.points import hundredths
 from scoring.base.refusals import Refusal
 from scoring.core.parsing.json_fields import located
 from scoring.core.periods import Period
 from scoring.core.players import last_change_of_names
-from scoring.models import Ledger, Session, SheetImport
+from scoring.models import Ledger, Session, SheetImport, Standing
 
-from .content import Kind, Line, Options, Part, Sheet, added_up
+from .checking import as_understood, read_sheet
+from .content import Kind, Line, Options, Part, Question, Sheet, added_up
 from .earlier import Earlier, compare, earlier_by_mark, fingerprint
+from .guessing import find_table
 from .naming import Naming
-from .reading import Question, open_questions, read_sheet
-from .tables import Table, find_table
+from .tables import Choices, Table
 
 
 @dataclass
@@ -34,6 +37,7 @@ class Addition:
     part: Part
     #: The session of an earlier import that these lines go on from.
     session_id: int | None = None
+    shared_by: str = ""
 
     @cached_property
     def rounds(self) -> list[Line]:
@@ -44,7 +48,11 @@ class Addition:
                 by_game[line.game].append(line)
             games_add_up = not any(added_up(game).total() for game in by_game.values())
             lines = list(map(_as_one, by_game.values() if games_add_up else [lines]))
-        return [line for line in lines if len(line.names) > 1]
+        return [line.borne_by(self.shared_by) for line in lines if len(line.names) > 1]
+
+    @cached_property
+    def results(self) -> Counter[str]:
+        return self.part.unit.results(self.rounds)
 
     @property
     def games(self) -> list[str]:
@@ -58,7 +66,7 @@ class Total:
     #: By currency: from nights, and as opening balances.
     money: Counter[str] = field(default_factory=Counter)
     opening: Counter[str] = field(default_factory=Counter)
-    #: By game, in nights without money.
+    #: By game, in hundredths, in nights without money.
     points: Counter[str] = field(default_factory=Counter)
 
 
@@ -72,6 +80,11 @@ class Plan:
     questions: dict[Question, Message] = field(default_factory=dict)
     problems: list[Message] = field(default_factory=list)
     unbalanced: list[Message] = field(default_factory=list)
+    borne: list[Message] = field(default_factory=list)
+    #: How the columns were read, for each file that is held up.
+    understood: list[Message] = field(default_factory=list)
+    #: One for each file.
+    sheets: list[Sheet] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
     nights: list[Addition] = field(default_factory=list)
     expenses: list[Addition] = field(default_factory=list)
@@ -99,13 +112,13 @@ class Plan:
         for addition in (*self.nights, *self.expenses):
             unit = addition.part.unit
             for line in addition.rounds:
-                for name, points in zip(line.names, line.points, strict=True):
+                for name, result in unit.results([line]).items():
                     if addition.part.kind == Kind.BALANCES:
-                        totals[name].opening[unit.currency] += points
+                        totals[name].opening[unit.currency] += result
                     elif unit.currency:
-                        totals[name].money[unit.currency] += unit.worth(points)
+                        totals[name].money[unit.currency] += result
                     else:
-                        totals[name].points[line.game] += points
+                        totals[name].points[line.game] += result
         return dict(totals)
 
     @cached_property
@@ -124,13 +137,13 @@ def imports_version() -> object:
 
 
 def open_tables(
-    files: Iterable[tuple[str, bytes]],
+    files: Iterable[tuple[str, bytes]], choices: Callable[[int], Choices] = lambda _place: Choices()
 ) -> tuple[list[tuple[str, Table]], list[Message]]:
     """Each file's table under its name, and what is wrong with the files that have none."""
     tables, problems = [], []
-    for name, data in files:
+    for place, (name, data) in enumerate(files):
         try:
-            tables.append((name, find_table(data)))
+            tables.append((name, find_table(data, choices(place))))
         except Refusal as refusal:
             problems.append(located(name, refusal.message))
     return tables, problems
@@ -144,20 +157,21 @@ def plan_import(tables: Sequence[tuple[str, Table]], options: Options) -> Plan:
     zone = Ledger.load().zone
     today = timezone.localdate(timezone=zone)
     for name, table in tables:
-        if questions := open_questions(table, options):
-            plan.questions |= questions
-            continue
-        sheet = read_sheet(table, options, today)
+        plan.sheets.append(sheet := read_sheet(table, options, today))
+        plan.questions |= sheet.questions
+        is_held_up = bool(sheet.problems or sheet.unbalanced)
         if not sheet.problems:
             _add_what_is_new(plan, sheet, earlier)
         for said, kept in (
             (sheet.problems, plan.problems),
             (sheet.unbalanced, plan.unbalanced),
+            (sheet.borne, plan.borne),
+            ([as_understood(table)] * is_held_up, plan.understood),
             (sheet.notes, plan.notes),
         ):
             kept += [located(name, one) for one in said] if len(tables) > 1 else said
     plan.nights.sort(key=lambda night: night.part.day)
-    plan.notes += _days_kept_at_the_table(plan.nights, zone)
+    plan.notes += _days_kept_at_the_table(plan.nights, zone) + _twins(plan, zone)
     return plan
 
 
@@ -179,14 +193,14 @@ def _add_what_is_new(plan: Plan, sheet: Sheet, earlier: dict[str, list[Earlier]]
             earlier[part.mark].append(continues := Earlier(part.unit.currency))
         continues.games.update(name_key(line.game) for line in part.lines)
         continues.rows.update(fingerprint(line, part.unit) for line in part.lines)
-        addition = Addition(part, continues.session_id)
+        addition = Addition(part, continues.session_id, plan.options.shared_by)
         if addition.rounds:
             (plan.expenses if part.kind == Kind.BALANCES else plan.nights).append(addition)
 
 
 def _as_one(lines: Sequence[Line]) -> Line:
     totals = added_up(lines)
-    return replace(lines[0], names=tuple(totals), points=tuple(totals.values()))
+    return replace(lines[0], names=tuple(totals), figures=tuple(totals.values()))
 
 
 def _days_kept_at_the_table(nights: Sequence[Addition], zone: ZoneInfo) -> list[Message]:
@@ -208,6 +222,31 @@ def _days_kept_at_the_table(nights: Sequence[Addition], zone: ZoneInfo) -> list[
     ]
 
 
+def _twins(plan: Plan, zone: ZoneInfo) -> list[Message]:
+    """Stored nights on days that the sheets do not have, as after a date was mended."""
+    stored: dict[datetime, Counter[str]] = defaultdict(Counter)
+    standings = (
+        Standing.objects.filter(session__voided=False) if plan.nights else Standing.objects.none()
+    )
+    for one in standings.values("session__started_at", "player__name", "money", "points"):
+        figure = one["money"] or hundredths(one["points"])
+        stored[one["session__started_at"]][one["player__name"]] += figure
+    days = {frozenset(one.items()): at.astimezone(zone).date() for at, one in stored.items()}
+    in_the_sheets = {part.day for sheet in plan.sheets for part in sheet.parts}
+    return [
+        _(
+            "The night of %(day)s has the same players and figures as the ledger’s night of "
+            "%(other)s. If it is that night, leave its rows out, or take the earlier import back "
+            "first. Otherwise it counts twice.",
+            day=night.part.day.isoformat(),
+            other=other.isoformat(),
+        )
+        for night in plan.nights
+        if (other := days.get(frozenset(night.results.items())))
+        if other not in in_the_sheets or (other == night.part.day and not night.session_id)
+    ]
+
+
 def _for_the_ledger(part: Part, naming: Naming, default_game: str) -> Iterator[Line]:
     """Two names in a row may have been given to one player."""
     for line in part.lines:
@@ -215,7 +254,7 @@ def _for_the_ledger(part: Part, naming: Naming, default_game: str) -> Iterator[L
         game = line.game or default_game
         # The score pad cannot take the key of the built-in game for a name.
         game = "Make ten" if game.casefold() == "make-ten" else game
-        yield _as_one([Line(line.number, names, line.points, game)])
+        yield _as_one([Line(line.number, names, line.figures, game)])
 
 
 def _clash(part: Part) -> Message:

@@ -10,9 +10,8 @@ from django.utils.translation import ngettext
 from scoring.base.names import alphabetical
 from scoring.core.formatting import numbers
 from scoring.core.formatting.names import listed
-from scoring.core.formatting.numbers import signed, signed_money
 
-from .content import added_up
+from .content import Unit
 from .planning import Addition, Plan, Total
 
 
@@ -59,18 +58,7 @@ def night_row(night: Addition) -> NightRow:
     if night.session_id:
         what.append(_("added to the night that is here"))
     unit = part.unit
-    results = [
-        (
-            name,
-            Figure(
-                points,
-                signed_money(unit.worth(points), unit.currency)
-                if unit.currency
-                else signed(points),
-            ),
-        )
-        for name, points in added_up(night.rounds).most_common()
-    ]
+    results = [(name, _figure(one, unit.currency)) for name, one in night.results.most_common()]
     # Without money, the results of two games have no sum.
     return NightRow(
         part.day, " · ".join(what), results if unit.currency or len(night.games) == 1 else []
@@ -96,9 +84,12 @@ def outcome_sentences(plan: Plan) -> list[str]:
 
 def _figures(total: Total, has_nights: bool) -> Iterator[Figure]:
     for currency, amount in total.money.items():
-        yield Figure(amount, signed_money(amount, currency))
+        yield _figure(amount, currency)
     for game, points in total.points.items():
-        yield Figure(points, f"{signed(points)} · {game}")
+        yield _figure(points, "", f" · {game}")
     for currency, amount in total.opening.items():
-        label = f" · {_('Opening balances')}" * has_nights
-        yield Figure(amount, signed_money(amount, currency) + label)
+        yield _figure(amount, currency, f" · {_('Opening balances')}" * has_nights)
+
+
+def _figure(result: int, currency: str, label: str = "") -> Figure:
+    return Figure(result, Unit(currency, 1, bool(currency)).with_sign(result) + label)

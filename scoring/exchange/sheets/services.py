@@ -74,15 +74,18 @@ class _Importer:
 
     def store_night(self, night: Addition) -> None:
         unit, remembered = night.part.unit, self._remember(night.part)
+        # At this stake the pad would take its scores for money, which has no fractions.
+        has_fractions = any(unit.points(one) % 1 for line in night.rounds for one in line.figures)
+        rules = {"in_money": False} if unit.stake == 1 and has_fractions else {}
         rounds = [
             RoundRecord(
-                TermsRecord(ScorePad.key, line.game, stake=unit.stake),
+                TermsRecord(ScorePad.key, line.game, rules=rules, stake=unit.stake),
                 seats=tuple(self.players[name].pk for name in line.names),
-                entered=line.points,
+                entered=tuple(map(unit.points, line.figures)),
             )
             for line in night.rounds
         ]
-        totals = {self.players[name]: points for name, points in added_up(night.rounds).items()}
+        totals = {self.players[name]: result for name, result in night.results.items()}
         session = lock_session(night.session_id) if night.session_id else None
         if (
             session
@@ -94,14 +97,17 @@ class _Importer:
         else:
             started = night.part.started or self._start_of(night.part)
             session = create_session(
-                list(totals), rounds, currency=unit.currency, started_at=started, ended_at=started
+                list(totals),
+                rounds,
+                currency=unit.currency,
+                name=_what_was_borne(night),
+                started_at=started,
+                ended_at=started,
             )
             log_change(Write(device=self.device), Change.Kind.IMPORT, session=session)
         remembered.session = session
         if not self.plan.options.owed:
-            remembered.entry = _settle(
-                session, {who: unit.worth(won) for who, won in totals.items()}
-            )
+            remembered.entry = _settle(session, totals if unit.currency else {})
             carry_difference(session.tab, self.device)
 
     def store_balances(self, expenses: Sequence[Addition]) -> None:
@@ -151,6 +157,16 @@ class _Importer:
             )
         )
         return self.parts[-1]
+
+
+def _what_was_borne(night: Addition) -> str:
+    """As its name, so that it shows wherever the night does."""
+    if not (off := added_up(night.part.lines).total()):
+        return ""
+    amount = night.part.unit.with_sign(off)
+    if night.shared_by == "winners":
+        return gettext("Off by %(amount)s, borne by the winners") % {"amount": amount}
+    return gettext("Off by %(amount)s, borne by everyone") % {"amount": amount}
 
 
 def _settle(session: Session, money: Mapping[Player, int]) -> Entry | None:

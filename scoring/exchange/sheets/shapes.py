@@ -1,161 +1,155 @@
 """The rows of each shape, as the lines of nights and expenses."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, date, datetime, time
 from hashlib import sha256
 
+from scoring.base import limits
 from scoring.base.messages import _
 from scoring.base.names import name_key
 from scoring.base.refusals import Refusal
-from scoring.core.parsing.dates import why_too_late
 
-from .cells import read_cell_day
-from .content import Kind, Line, Unit
+from .content import Kind, Line, Part, Unit
 from .grids import Row, column_letters
 from .headings import Role
-from .reader import Figures, Reader, agree, with_sign
+from .reader import Figures, Reader
+from .rows import Sorter
 from .tables import Shape
 
+_MOST_PROBLEMS = 30
 _POKER = "Poker"
 
 
-def read_wide(reader: Reader) -> None:
-    names = _players_in_header(reader)
-    games: dict[date, str] = {}
-    for row in reader.rows():
-        with reader.keeping_problems():
-            day, unit = reader.day(row), reader.unit(row)
-            if row.number == reader.table.last_row and _repeats_the_sums(reader, row, unit):
-                reader.pass_totals(row)
-                continue
-            # As with the date, a night's game need only be written on its first row.
-            games[day] = reader.game(row) or games.get(day, "")
-            line = _line(row, names, reader.figures(row, unit), games[day])
-            if reader.adds_up(line, unit) and len(line.names) > 1:
-                reader.add(line, Kind.ROUNDS, day.isoformat(), day, unit)
+class Parts:
+    def __init__(self, reader: Reader) -> None:
+        self.reader, self.table, self.sheet = reader, reader.table, reader.sheet
+        self._parts: dict[tuple[str, Unit], Part] = {}
+        self._names = self._players_in_header()
+        self._games: dict[date, str] = {}
+        #: In PokerNow a player can change their nickname, and keeps their id.
+        self._names_by_id: dict[str, str] = {}
+        self._times: list[datetime] = []
 
+    def read(self) -> list[Part]:
+        sorter = Sorter(self.reader)
+        take = {
+            Shape.WIDE: self._take_round,
+            Shape.LONG: self._take_result,
+            Shape.POKERNOW: self._take_seat,
+            Shape.SPLITWISE: self._take_expense,
+        }[self.table.shape]
+        for row in self.table.rows():
+            with self.reader.keeping_problems():
+                if figures := sorter.results_in(row):
+                    part = take(row, figures)
+                    is_crowded = len(figures) > limits.PLAYERS_IN_SESSION
+                    is_long = len(part.lines) > limits.ROUNDS_IN_SESSION
+                    if part.kind == Kind.ROUNDS and (is_crowded or is_long):
+                        break  # The sheet will be refused for it.
+            if len(self.sheet.problems) >= _MOST_PROBLEMS:
+                break
+        parts = list(self._parts.values())
+        if self.table.shape != Shape.POKERNOW or self.sheet.problems or not parts:
+            return parts
+        if not self._times:
+            raise Refusal(_("No row has a time, so the night has no date."))
+        started = min(self._times)
+        when = {"mark": started.isoformat(), "day": started.date(), "started": started}
+        return [replace(part, **when) for part in parts]  # type: ignore[arg-type]
 
-def read_long(reader: Reader) -> None:
-    for row in reader.rows():
-        with reader.keeping_problems():
-            day, unit = reader.day(row), reader.unit(row)
-            name = reader.name(row, reader.table.columns[Role.PLAYER])
-            line = Line(row.number, (name,), (_net(reader, row, unit),), reader.game(row))
-            reader.add(line, Kind.RESULT, day.isoformat(), day, unit)
+    def _take_round(self, row: Row, figures: Figures) -> Part:
+        day = self.reader.day(row)
+        # As with the date, a night's game need only be written on its first row.
+        game = self._games[day] = self.reader.game(row) or self._games.get(day, "")
+        return self._add(row, Kind.ROUNDS, day.isoformat(), day, self._named(figures), game)
 
+    def _take_expense(self, row: Row, figures: Figures) -> Part:
+        day, currency = self.reader.day(row), self.reader.unit(row).currency
+        description = name_key(self.table.cell(row, Role.DESCRIPTION))
+        mark = f"{day} {currency} {sha256(description.encode()).hexdigest()[:16]}"
+        return self._add(row, Kind.BALANCES, mark, day, self._named(figures), "")
 
-def read_pokernow(reader: Reader) -> None:
-    table, lines, times = reader.table, [], []
-    #: A player can change their nickname during a game, and keeps their id.
-    names_by_id: dict[str, str] = {}
-    for row in reader.rows():
-        with reader.keeping_problems():
-            unit, name = reader.unit(row), reader.name(row, table.columns[Role.PLAYER])
-            first = names_by_id.setdefault(table.cell(row, Role.PLAYER_ID) or name, name)
-            if first != name:
-                reader.sheet.notes.append(
-                    _(
-                        "In row %(row)s, %(name)s has the id of %(first)s, and counts as them.",
-                        row=row.number,
-                        name=name,
-                        first=first,
-                    )
-                )
-            times += _times(reader, row)
-            game = reader.options.game or _POKER
-            lines.append(Line(row.number, (first,), (_net(reader, row, unit),), game))
-    if reader.sheet.problems or not lines:
-        return
-    if not times:
-        raise Refusal(_("No row has a time, so the night has no date."))
-    started = min(times)
-    for line in lines:
-        reader.add(line, Kind.RESULT, started.isoformat(), started.date(), unit).started = started
+    def _take_result(self, row: Row, figures: Figures) -> Part:
+        day, name = self.reader.day(row), self.reader.name(row, self.table.column[Role.PLAYER])
+        net = {name: self._net(row, figures)}
+        return self._add(row, Kind.RESULT, day.isoformat(), day, net, self.reader.game(row))
 
-
-def read_splitwise(reader: Reader) -> None:
-    names = _players_in_header(reader)
-    for row in reader.rows():
-        with reader.keeping_problems():
-            day, unit = reader.day(row), reader.unit(row)
-            line = _line(row, names, reader.figures(row, unit))
-            description = name_key(reader.table.cell(row, Role.DESCRIPTION))
-            mark = f"{day} {unit.currency} {sha256(description.encode()).hexdigest()[:16]}"
-            if reader.adds_up(line, unit):
-                reader.add(line, Kind.BALANCES, mark, day, unit)
-
-
-READERS: dict[Shape, Callable[[Reader], None]] = {
-    Shape.WIDE: read_wide,
-    Shape.LONG: read_long,
-    Shape.POKERNOW: read_pokernow,
-    Shape.SPLITWISE: read_splitwise,
-}
-
-
-def _players_in_header(reader: Reader) -> dict[int, str]:
-    header = reader.table.header
-    columns: dict[str, int] = {}
-    for column in reader.table.figures:
-        name = reader.name(header, column, reader.table.name_over(column))
-        if columns.setdefault(name, column) != column:
-            raise Refusal(
+    def _take_seat(self, row: Row, figures: Figures) -> Part:
+        name = self.reader.name(row, self.table.column[Role.PLAYER])
+        player_id = self.table.cell(row, Role.PLAYER_ID) or name
+        if player_id not in self._names_by_id and name in self._names_by_id.values():
+            self.sheet.notes.append(
                 _(
-                    "Columns %(one)s and %(other)s are both headed “%(name)s”.",
-                    one=column_letters(columns[name]),
-                    other=column_letters(column),
+                    "In row %(row)s, %(name)s has another id, and still counts as one player. "
+                    "If they are two, change that nickname in the sheet.",
+                    row=row.number,
                     name=name,
                 )
             )
-    return {column: name for name, column in columns.items()}
+        if (first := self._names_by_id.setdefault(player_id, name)) != name:
+            self.sheet.notes.append(
+                _(
+                    "In row %(row)s, %(name)s has the id of %(first)s, and counts as them.",
+                    row=row.number,
+                    name=name,
+                    first=first,
+                )
+            )
+        for column in self.table.columns(Role.TIME):
+            with self.reader.at(row, column):
+                self._times += [self._time_in(row[column])] if row[column] else []
+        net, game = {first: self._net(row, figures)}, self.reader.options.game or _POKER
+        return self._add(row, Kind.RESULT, "", self.reader.today, net, game)
 
+    def _add(
+        self, row: Row, kind: Kind, mark: str, day: date, figures: dict[str, int], game: str
+    ) -> Part:
+        unit = self.reader.unit(row)
+        part = self._parts.setdefault((mark, unit), Part(kind, mark, day, unit))
+        part.lines.append(Line(row.number, tuple(figures), tuple(figures.values()), game))
+        return part
 
-def _line(row: Row, names: dict[int, str], figures: Figures, game: str = "") -> Line:
-    return Line(row.number, tuple(map(names.__getitem__, figures)), tuple(figures.values()), game)
+    def _named(self, figures: Figures) -> dict[str, int]:
+        return {self._names[column]: figure for column, figure in figures.items()}
 
+    def _players_in_header(self) -> dict[int, str]:
+        columns: dict[str, int] = {}
+        for column in self.table.columns(Role.FIGURES):
+            name = self.reader.name(self.table.header, column, self.table.name_over(column))
+            if columns.setdefault(name, column) != column:
+                raise Refusal(
+                    _(
+                        "Columns %(one)s and %(other)s are both headed “%(name)s”.",
+                        one=column_letters(columns[name]),
+                        other=column_letters(column),
+                        name=name,
+                    )
+                )
+        return {column: name for name, column in columns.items()}
 
-def _repeats_the_sums(reader: Reader, row: Row, unit: Unit) -> bool:
-    """Whether a row with no date or label holds the totals of the several nights above it."""
-    if reader.table.cell(row, Role.DATE) or len(reader.sheet.parts) < 2:
-        return False
-    return agree(reader.peek(row, unit), reader.sums[unit])
-
-
-def _net(reader: Reader, row: Row, unit: Unit) -> int:
-    columns = reader.table.columns
-    figures = reader.figures(row, unit)
-    found = {role: figures[column] for role, column in columns.items() if column in figures}
-    taken_away = found.get(Role.CASH_OUT, 0) + found.get(Role.STACK, 0)
-    worked_out = taken_away - found.get(Role.BUY_IN, 0)
-    if Role.NET not in found:
-        if found.get(Role.BUY_IN, 0) < 0:
-            with reader.at(row, columns[Role.BUY_IN]):
-                raise Refusal(_("An amount cannot be negative."))
-        return worked_out
-    if found.keys() >= {Role.BUY_IN, Role.CASH_OUT} and worked_out != found[Role.NET]:
-        cause = _(
-            "This is used, though the buy-in and cash-out come to %(amount)s.",
-            amount=with_sign(worked_out, unit),
+    def _net(self, row: Row, figures: Figures) -> int:
+        bought, taken = (
+            {one: figures[one] for one in self.table.columns(role) if one in figures}
+            for role in (Role.BUY_IN, Role.CASH_OUT)
         )
-        reader.sheet.notes.append(reader.at(row, columns[Role.NET]).locate(cause))
-    return found[Role.NET]
+        worked_out = sum(taken.values()) - sum(bought.values())
+        if (column := self.table.column.get(Role.NET, -1)) not in figures:
+            for one in (one for one, figure in bought.items() if figure < 0):
+                raise Refusal(self.reader.located(row, one, _("An amount cannot be negative.")))
+            return worked_out
+        if bought and taken and worked_out != figures[column]:
+            cause = _(
+                "This is used, though the buy-in and cash-out come to %(amount)s.",
+                amount=self.reader.unit(row).with_sign(worked_out),
+            )
+            self.sheet.notes.append(self.reader.located(row, column, cause))
+        return figures[column]
 
-
-def _times(reader: Reader, row: Row) -> list[datetime]:
-    times = []
-    for role in (Role.SAT_DOWN, Role.STOOD_UP):
-        if written := reader.table.cell(row, role):
-            with reader.at(row, reader.table.columns[role]):
-                times.append(_read_time(written, reader))
-    return times
-
-
-def _read_time(written: str, reader: Reader) -> datetime:
-    """In UTC. A spreadsheet program may have rewritten it as a date of its own."""
-    try:
-        moment = datetime.fromisoformat(written.upper())
-    except ValueError:
-        moment = datetime.combine(read_cell_day(written, reader.options.order), time(12))
-    if cause := why_too_late(read_cell_day(moment.date().isoformat(), None), reader.today):
-        raise Refusal(cause)
-    return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+    def _time_in(self, written: str) -> datetime:
+        """In UTC. A spreadsheet program may have rewritten it as a date of its own."""
+        try:
+            moment = datetime.fromisoformat(written.upper())
+        except ValueError:
+            moment = datetime.combine(self.reader.day_in(written), time(12))
+        self.reader.day_in(moment.date().isoformat())
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)

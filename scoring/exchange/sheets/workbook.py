@@ -6,10 +6,27 @@ not fit in memory. One stray cell is enough, so it must not run inside the serve
 
 import csv
 import json
+import re
 import sys
+from collections import defaultdict
 from io import BytesIO, StringIO
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
-from python_calamine import CalamineError, CalamineSheet, load_workbook
+from python_calamine import CalamineError, CalamineSheet, SheetVisibleEnum, load_workbook
+
+MOST_MEMORY = 300 * 2**20
+COUNTS_FROM_1904 = re.compile(rb'date1904="(1|true)"|null-date [^>]*"1904')
+
+
+def with_errors_as_text(data: bytes) -> bytes:
+    """Calamine reads a cell such as #REF! as empty, in xlsx and in ods. Nothing is compressed."""
+    if not is_zipfile(BytesIO(data)):
+        return data
+    with ZipFile(BytesIO(data)) as given, ZipFile(mended := BytesIO(), "w") as copy:
+        for name in given.namelist():
+            xml = given.read(name).replace(b' t="e"', b' t="str"')
+            copy.writestr(name, xml.replace(b' office:string-value=""', b""))
+    return mended.getvalue()
 
 
 def as_text(cell: object) -> str:
@@ -22,31 +39,54 @@ def as_text(cell: object) -> str:
 
 
 def as_csv(sheet: CalamineSheet, room: int) -> str:
-    """From cell A1, so that rows and columns keep their numbers. It stops once past `room`."""
+    """From cell A1, so that rows and columns keep their numbers. It stops once past `room`.
+
+    A merged cell fills its range.
+    """
     text = StringIO()
     writer = csv.writer(text)
-    if sheet.start is not None:
-        indent = [""] * sheet.start[1]
-        for row in sheet.iter_rows():
-            writer.writerow(
-                [*indent, *map(as_text, row)] if any(cell != "" for cell in row) else []
-            )
-            if text.tell() > room:
-                break
+    if sheet.start is None:
+        return ""
+    merged = defaultdict(list)
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        merged[top].append((bottom, left, right))
+    filling: list[tuple[int, int, int, str]] = []
+    for number, row in enumerate(sheet.iter_rows()):
+        cells = [""] * sheet.start[1] + list(map(as_text, row))
+        filling = [one for one in filling if one[0] >= number]
+        filling += [(*one, "".join(cells[one[1] : one[1] + 1])) for one in merged.get(number, ())]
+        for _bottom, left, right, value in filling:
+            cells[left : right + 1] = [value] * len(cells[left : right + 1])
+        writer.writerow(cells if any(cells) else [])
+        if text.tell() > room:
+            break
     return text.getvalue()
 
 
 def main(room: int) -> None:
-    sheets = {}
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
+    sheets = []
     try:
-        workbook = load_workbook(BytesIO(sys.stdin.buffer.read()))
-        for name in workbook.sheet_names:
-            sheets[name] = as_csv(workbook.get_sheet_by_name(name), room)
-            room -= len(sheets[name])
-    except CalamineError as error:
+        data = with_errors_as_text(sys.stdin.buffer.read())
+        workbook, counts_from_1904 = load_workbook(BytesIO(data)), COUNTS_FROM_1904.search(data)
+        for about in workbook.sheets_metadata:
+            text = as_csv(workbook.get_sheet_by_name(about.name), room)
+            room -= len(text)
+            sheets.append(
+                {
+                    "name": about.name,
+                    "text": text,
+                    "is_hidden": about.visible != SheetVisibleEnum.Visible,
+                    "counts_from_1904": bool(counts_from_1904),
+                }
+            )
+    except (CalamineError, BadZipFile) as error:
         if "limit" in str(error):
             raise
-        sheets = {}
+        sheets = []
     sys.stdout.buffer.write(json.dumps(sheets, ensure_ascii=False).encode())
 
 

@@ -1,5 +1,6 @@
 """A spreadsheet's preview and its import, and taking one back."""
 
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -9,11 +10,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from scoring.base.refusals import Refusal
+from scoring.core.formatting.language import translated
 from scoring.core.forms import Form
 from scoring.core.http.access import device_name, heavy
 from scoring.core.http.responses import explain, form_view, posted
 from scoring.core.writes import Write, landed
 from scoring.exchange.sheets import preview, taking_back, uploads
+from scoring.exchange.sheets.content import Sheet
+from scoring.exchange.sheets.drawing import Drawing, choices_in
 from scoring.exchange.sheets.forms import SheetForm
 from scoring.exchange.sheets.planning import Plan, open_tables, plan_import
 from scoring.exchange.sheets.services import import_plan
@@ -26,17 +30,22 @@ _NIGHTS_SHOWN, _NOTES_SHOWN, _PLAYERS_SHOWN = 400, 30, 200
 @heavy("GET", "HEAD", "POST")
 @require_http_methods(["GET", "HEAD", "POST"])
 def sheet(request: HttpRequest, upload: str) -> HttpResponse:
-    """The form is posted twice over: with "?preview" as it is filled in, and without to import."""
+    """It is posted with "?preview" after an answer, "?redraw" after a choice, or to import."""
     # An upload is imported once, so its token serves as the write's key.
     write = Write(upload[:64], device_name(request))
     if first := landed(write):
         return _go_to(request, _result_address(first))
-    tables, problems = open_tables(uploads.find(upload))
+    files, fields = uploads.find(upload), request.POST.dict()
+    tables, problems = open_tables(files, partial(choices_in, fields))
+    if chose_badly := problems:
+        tables, problems = open_tables(files)
     if problems or not tables:
         return _go_to(request, f"{reverse('data')}?gone")
     form = SheetForm(posted(request), tables=[table for _name, table in tables])
     plan = plan_import(tables, form.options()) if form.is_valid() or not form.is_bound else None
-    if plan and request.method == "POST" and "preview" not in request.GET:
+    if chose_badly:
+        form.add_error(None, translated(chose_badly[0]))
+    elif plan and request.method == "POST" and not request.GET.keys() & {"preview", "redraw"}:
         try:
             if request.POST.get("previewed") == plan.digest:
                 change = import_plan(write=write, plan=plan)
@@ -46,6 +55,9 @@ def sheet(request: HttpRequest, upload: str) -> HttpResponse:
         except Refusal as refusal:
             form.add_error(None, explain(refusal))
     context = {"form": form, "ledger": Ledger.load(), **_preview_of(plan)}
+    sheets = plan.sheets if plan else [Sheet()] * len(tables)
+    context["drawings"] = [Drawing(at, one[1], sheets[at]) for at, one in enumerate(tables)]
+    context["has_doubts"] = any(one.doubtful for one in sheets)
     if "preview" in request.GET:
         return render(request, "exchange/preview.html", context)
     context |= {
@@ -81,7 +93,7 @@ def _preview_of(plan: Plan | None) -> dict[str, Any]:
             "more": max(len(plan.nights) - _NIGHTS_SHOWN, 0),
         },
         "problems": _first(plan.problems, _NOTES_SHOWN),
-        "unbalanced": _first(plan.unbalanced, _NOTES_SHOWN),
+        "unbalanced": _first(plan.unbalanced + plan.borne, _NOTES_SHOWN),
         "notes": _first(plan.notes, _NOTES_SHOWN),
     }
 
@@ -93,7 +105,7 @@ def _first(items: list[Any], count: int) -> dict[str, Any]:
 def _go_to(request: HttpRequest, address: str) -> HttpResponse:
     return (
         HttpResponse(headers={"HX-Redirect": address})
-        if "preview" in request.GET
+        if "HX-Request" in request.headers or "preview" in request.GET
         else redirect(address)
     )
 

@@ -5,7 +5,6 @@ from django.core.management.base import CommandParser
 
 from scoring.base.drafts import remove_abandoned_drafts
 from scoring.core.consistent_read import consistent_read
-from scoring.core.progress import each_session
 from scoring.exchange import csv_export
 from scoring.exchange.files import replacing
 from scoring.exchange.sessions import exporting
@@ -41,7 +40,7 @@ class Command(base.Command):
                         csv_export.write_sheet(sheet, file, session=session, progress=self.progress)
                     self.say(f"Wrote {path}.")
                 return
-            sessions = [session] if session else each_session("Exporting", self.progress)
+            sessions = [session] if session else exporting.sessions_to_export(self.progress)
             written, carried = exporting.write_folder(folder, sessions)
         self.say(f"Wrote {base.counted(written, 'session file')} to {folder}.")
         if carried:

@@ -5,17 +5,18 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 from django.db import transaction
 
-from scoring.base.names import read_name
+from scoring.base.names import name_key, read_name
 from scoring.core.parsing.amounts import POINTS
 from scoring.core.parsing.currencies import read_currency
-from scoring.core.parsing.dates import Order
+from scoring.core.parsing.dates import Order, read_year
 from scoring.core.writes import Write
 from scoring.exchange.sessions.importing import SessionImport
 from scoring.exchange.sheets import preview
-from scoring.exchange.sheets.content import Options
+from scoring.exchange.sheets.content import Options, Question
+from scoring.exchange.sheets.headings import ORDINARY_ROLES, Role
 from scoring.exchange.sheets.planning import Plan, open_tables, plan_import
-from scoring.exchange.sheets.reading import Question
 from scoring.exchange.sheets.services import import_plan
+from scoring.exchange.sheets.tables import Choices, Table
 from scoring.exchange.sources import by_kind, sources_at
 from scoring.management import base
 from scoring.play.table.hand_over import take_commands
@@ -25,6 +26,8 @@ _HOW_TO_ANSWER = {
     Question.CURRENCY: "Give --currency or --points-only.",
     Question.PER_POINT: "Give --per-point, or --points-only.",
     Question.ORDER: "Give --dates dmy or --dates mdy.",
+    Question.YEAR: "Give --year.",
+    Question.SUMS: "Give --sums totals or --sums rounds.",
 }
 
 
@@ -69,6 +72,24 @@ class Command(base.Command):
         sheets.add_argument(
             "--dates", choices=[order.value for order in Order], help="day or month first"
         )
+        sheets.add_argument("--year", default="", help="the first year, for dates that have none")
+        sheets.add_argument("--tab", metavar="NAME", default="", help="which tab of a workbook")
+        sheets.add_argument(
+            "--column",
+            metavar="HEADING=ROLE",
+            action="append",
+            default=[],
+            help=f"what a column is: {', '.join(ORDINARY_ROLES)}",
+        )
+        sheets.add_argument(
+            "--sums", choices=["totals", "rounds"], help="for rows that could be either"
+        )
+        sheets.add_argument(
+            "--zeros", choices=["played", "absent"], help="a player with only zeros in a night"
+        )
+        sheets.add_argument(
+            "--shared-by", choices=["winners", "everyone"], help="who bears what is over or short"
+        )
         sheets.add_argument("--owed", action="store_true", help="the nights are not settled yet")
         sheets.add_argument(
             "--skip-unbalanced", action="store_true", help="leave out what does not add up to zero"
@@ -76,6 +97,7 @@ class Command(base.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         answers = _answers(options)
+        choices = Choices(tab=options["tab"], columns=dict(map(_column, options["column"])))
         with ExitStack() as keep_open:
             files = by_kind(sources_at(options["files"], keep_open))
             if files.taps:
@@ -83,7 +105,8 @@ class Command(base.Command):
                 return
             sessions = keep_open.enter_context(SessionImport())
             sessions.check(files.sessions, self.progress)
-            tables, unreadable = open_tables(files.sheets)
+            tables, unreadable = open_tables(files.sheets, lambda _place: choices)
+            _check_headings(choices, [table for _name, table in tables])
             plan = plan_import(tables, answers)
             if problems := [*sessions.problems, *unreadable, *_obstacles(plan)]:
                 for problem in problems:
@@ -147,6 +170,9 @@ class Command(base.Command):
                 self.say(f"{match.written} is {match.name} in the ledger.")
         for note in (*plan.notes, *preview.outcome_sentences(plan)):
             self.say(note)
+        bearers = "the winners" if plan.options.shared_by == "winners" else "everyone"
+        for borne in plan.borne:
+            self.say(f"{borne} That is borne by {bearers}.")
         for skipped in plan.unbalanced:
             self.say(f"{skipped} It is left out.")
 
@@ -170,6 +196,20 @@ def _chair(option: str) -> tuple[str, str]:
     return read_name(was), read_name(now)
 
 
+def _column(option: str) -> tuple[str, Role]:
+    heading, is_given, role = option.rpartition("=")
+    if not is_given or role.strip().lower() not in ORDINARY_ROLES:
+        raise CommandError(f"Write --column as HEADING=ROLE, with {', '.join(ORDINARY_ROLES)}.")
+    return heading, Role(role.strip().lower())
+
+
+def _check_headings(choices: Choices, tables: list[Table]) -> None:
+    known = {name_key(cell) for table in tables for cell in table.header.cells}
+    for heading in choices.columns if tables else ():
+        if name_key(str(heading)) not in known:
+            raise CommandError(f"No column is headed “{heading}”.")
+
+
 def _answers(options: dict[str, Any]) -> Options:
     if options["points_only"] and options["per_point"]:
         raise CommandError("--per-point needs a currency, so it does not go with --points-only.")
@@ -179,6 +219,10 @@ def _answers(options: dict[str, Any]) -> Options:
         per_point=options["per_point"] or "",
         game=read_name(options["game"]) if options["game"] else "",
         order=options["dates"] and Order(options["dates"]),
+        year=read_year(options["year"]),
+        zeros_played=options["zeros"] != "absent",
+        sums_are_totals=options["sums"] and options["sums"] == "totals",
+        shared_by=options["shared_by"] or "",
         owed=options["owed"],
         skip_unbalanced=options["skip_unbalanced"],
     )
@@ -188,5 +232,5 @@ def _obstacles(plan: Plan) -> list[object]:
     obstacles: list[object] = [*plan.problems]
     obstacles += [f"{cause} {_HOW_TO_ANSWER[one]}" for one, cause in plan.questions.items()]
     if plan.unbalanced and not plan.options.skip_unbalanced:
-        obstacles += [*plan.unbalanced, "Mend the sheet, or give --skip-unbalanced."]
-    return obstacles
+        obstacles += [*plan.unbalanced, "Mend the sheet, or give --skip-unbalanced or --shared-by."]
+    return [*obstacles, *plan.understood] if obstacles else []

@@ -9,8 +9,9 @@ from django.utils import timezone
 from scoring.core.http.access import for_players
 from scoring.core.http.etags import ledger_etag, session_etag, session_money_etag
 from scoring.core.http.live import live
-from scoring.core.http.lookups import session_or_404
+from scoring.core.http.lookups import number_in, session_or_404
 from scoring.core.http.paging import page_of
+from scoring.core.players import merged_players
 from scoring.core.rounds import terms_used
 from scoring.core.standings import session_chart
 from scoring.games.terms import essential_terms
@@ -31,7 +32,10 @@ CHANGES_ON_A_PAGE = 100
 @for_players
 @live(ledger_etag)
 def history(request: HttpRequest) -> HttpResponse:
-    form, ledger = HistoryForm(request.GET), Ledger.load()
+    query, ledger = request.GET.copy(), Ledger.load()
+    if player_id := number_in(request, "player"):
+        query["player"] = str(merged_players([player_id]).get(player_id, player_id))
+    form = HistoryForm(query)
     period = form.period(ledger.zone)
     found = find_sessions(period, form.cleaned_data.get("player"), owed=form.cleaned_data["owed"])
     page = page_of(request, found, SESSIONS_ON_A_PAGE)

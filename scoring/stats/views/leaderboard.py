@@ -21,6 +21,7 @@ from scoring.core.http.etags import ledger_etag
 from scoring.core.http.live import live
 from scoring.core.periods import Period, PeriodForm
 from scoring.core.picture import Card, Picture, Row, as_of_now
+from scoring.games.sameness import Games
 from scoring.models import Ledger
 from scoring.stats.measures import POINTS
 from scoring.stats.season import Season, season_of
@@ -47,7 +48,7 @@ def page(request: HttpRequest) -> HttpResponse:
         ends = (_("Start"), day(season.last_night, ledger.zone))
         context |= {
             "summary": _summary(season, ledger),
-            "way_back": urlencode({"season": request.GET.urlencode()}),
+            "way_back": urlencode({"season": request.GET.urlencode(), "game": season.game}),
             "game_names": _game_names(season),
             "games": _game_chips(request, season),
             "measures": _measure_chips(request, season),
@@ -62,6 +63,10 @@ def page(request: HttpRequest) -> HttpResponse:
                 others=[place.player.name for place in season.places],
             ),
         }
+    elif (key := (known := Games(ledger)).counts_as(request.GET.get("game", ""))) in known.terms:
+        name = known.names({key: known.terms[key]})[key]
+        chips = [(_("All games"), _link(request, game=""), False), (name, _link(request), True)]
+        context |= {"game_names": name, "games": chips}
     return TemplateResponse(request, "stats/leaderboard.html", context)
 
 

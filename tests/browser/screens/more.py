@@ -47,5 +47,5 @@ def screens(full):
 
 
 def _waiting_sheet():
-    rows = f"日期,{LONG_NAMES[0]},សុខា\n2025-01-04,5000៛,-5000៛\n2025-01-11,1,0\n合计,0,0"
+    rows = f"日期,{LONG_NAMES[0]},សុខា\n2025-01-04,5000៛,-5000៛\n2025-01-11,1,-3\n合计,0,0"
     return reverse("import-sheet", args=[uploads.keep([("2025", rows.encode())])])

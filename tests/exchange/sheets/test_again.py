@@ -1,8 +1,9 @@
 """The same sheet a second time, and taking an import back."""
 
-from io import BytesIO
+from io import BytesIO, StringIO
 
 import pytest
+from django.core.management import call_command
 from django.urls import reverse
 
 from scoring.base.refusals import Refusal
@@ -184,3 +185,30 @@ def test_settled_rows_added_to_a_carried_night_leave_its_debts_in_one_place(impo
     assert factories.balances(session.tab) == {}
     assert factories.balances(running_tab("KHR")) == {"Dara": -1000, "Mei": 1000}
     assert "Mei +1,000 ៛" in page(client, "session-log", session.pk)
+
+
+def test_an_import_that_was_taken_back_is_not_exported(import_sheet, tmp_path):
+    import_sheet(FIRST, "--currency KHR")
+    take_back_the_last()
+    factories.night(("Bo", "Jun", "Lina", "Al"))
+    call_command("export", tmp_path / "out", stdout=StringIO())
+    start_afresh()
+    call_command("import", tmp_path / "out", stdout=StringIO())
+    assert (Session.objects.count(), Player.objects.count()) == (1, 4)
+
+
+@pytest.mark.parametrize("options", ["--currency KHR", "--currency KHR --owed"])
+def test_two_spellings_in_one_imported_night_are_merged(import_sheet, options):
+    sheet = (
+        "Date,Player,Net\n2025-01-04,Sophea,9\n,Sophia,-2\n,Mei,-7\n2025-01-05,Sophia,1\n,Mei,-1"
+    )
+    import_sheet(sheet, options)
+    spare, kept = map(factories.player, ["Sophia", "Sophea"])
+    merging.merge(write=Write(), spare_id=spare.pk, kept_id=kept.pk)
+    assert "5 rows are here already" in import_sheet(sheet, options)
+    assert (won(), owed()) == ({"Sophea": 8, "Mei": -8}, won() if "owed" in options else {})
+    assert verify().findings == []
+    with pytest.raises(Refusal, match=r"same round \(Table \d+, Jan \d, 2025\)"):
+        merging.merge(write=Write(), spare_id=factories.player("Mei").pk, kept_id=kept.pk)
+    take_back_the_last()
+    assert owed() == {}

@@ -81,7 +81,7 @@ def test_an_example_comes_in_once(import_sheet, content, options, days, balances
 @pytest.mark.parametrize(
     ("content", "options", "cause"),
     [
-        (UNBALANCED, "--currency KHR", "Row 3 is off by 1,000 ៛."),
+        (UNBALANCED, "--currency KHR", "Row 3 is 1,000 ៛ over."),
         (AMBIGUOUS, "--currency KHR", "may be day first or month first, as in “1/2/2025”"),
         (WIDE, "", "does not name its currency. Give --currency or --points-only."),
         (POKERNOW, "--currency USD", "what a chip is worth. Give --per-point"),

@@ -71,10 +71,10 @@ def test_only_what_the_sheet_leaves_open_is_asked(client):
 def test_an_unbalanced_row_holds_up_the_import_until_it_is_left_out(client):
     address = paste(client, UNBALANCED)
     page, _fields = preview(client, address, currency="KHR")
-    assert "Row 3 is off by" in page
+    assert "Row 3 is 1,000\xa0៛ over." in page
     assert 'id="confirm"' not in page
 
-    client.post(address, preview(client, address, currency="KHR", skip_unbalanced="on")[1])
+    client.post(address, preview(client, address, currency="KHR", difference="skip")[1])
 
     assert nights() == [("2025-02-01", 1)]
 

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from scoring.base.refusals import Refusal
 from scoring.core.parsing.dates import Order
-from scoring.exchange.sheets.content import Options, added_up
-from scoring.exchange.sheets.reading import Question, open_questions, read_sheet
-from scoring.exchange.sheets.tables import find_table
+from scoring.exchange.sheets.checking import read_sheet
+from scoring.exchange.sheets.content import Options, Question, added_up
+from scoring.exchange.sheets.guessing import find_table
 
 from .files import as_csv, as_xlsx
 
@@ -29,7 +29,7 @@ def read(content, currency="KHR", **options):
 
 def nights(content, **options):
     sheet = read(content, **options)
-    assert said(sheet.problems + sheet.unbalanced) == ""
+    assert said([*sheet.problems, *sheet.unbalanced, *sheet.questions.values()]) == ""
     return {str(part.day): dict(added_up(part.lines)) for part in sheet.parts}
 
 
@@ -68,13 +68,15 @@ def test_a_workbook_gives_its_first_table_and_names_the_other_sheets():
     cells = {"B3": "Date", "C3": "Dara", "D3": "Mei", "B4": date(2025, 1, 5)}
     workbook = as_xlsx(
         Rules=[["No phones"]],
-        Nights=cells | {"C4": 54.3 - 20, "D4": -34.3, "C6": 1.125, "D6": -1},
+        Nights=cells | {"C4": 54.3 - 20, "D4": -34.3, "C5": 1.125, "D5": -1},
         Empty=[],
     )
     sheet = read(workbook, "USD")
-    assert added_up(sheet.parts[0].lines) == {"Dara": 3430, "Mei": -3430}
+    assert nights(as_xlsx(Nights=cells | {"C4": 54.3 - 20, "D4": -34.3}), currency="USD") == {
+        "2025-01-05": {"Dara": 3430, "Mei": -3430}
+    }
     assert "“Nights” is read. Sheets left out: Rules and Empty." in said(sheet.notes)
-    assert said(sheet.problems) == "Row 6, column C (Dara): That is finer than a cent."
+    assert said(sheet.problems) == "Row 5, column C (Dara): That is finer than a cent."
 
 
 def test_the_whole_column_decides_whether_the_day_is_first():
@@ -82,7 +84,7 @@ def test_the_whole_column_decides_whether_the_day_is_first():
     assert list(nights(head + "25/1/2025,1,-1")) == ["2025-01-05", "2025-01-25"]
     assert list(nights(head + "1/25/2025,1,-1")) == ["2025-05-01", "2025-01-25"]
     assert list(nights(head, order=Order.MONTH_FIRST)) == ["2025-05-01"]
-    assert Question.ORDER in open_questions(find_table(head.encode()), Options(currency="KHR"))
+    assert Question.ORDER in read(head).questions
 
 
 @pytest.mark.parametrize(
@@ -105,7 +107,7 @@ def test_totals_are_a_check_with_or_without_their_label():
     for last in ("Total,3,-3", ",3,-3"):
         sheet = read(rows + last)
         assert [len(part.lines) for part in sheet.parts] == [1, 1]
-        assert "Row 6 holds totals" in said(sheet.notes)
+        assert sheet.left_out == {3, 5, 6}
         assert "The total says" not in said(sheet.notes)
     wrong = "Row 6, column B (A): The total says +4 ៛, but the rows add up to +3 ៛."
     assert wrong in said(read(rows + "Total,4,-3").notes)
@@ -131,13 +133,13 @@ def test_what_is_passed_over_is_named():
     sheet = read("Date,Player,Net,Venue\n2025-01-05,A,5,Home\n,B,-5,\nrained off,,,")
     assert said(sheet.notes).splitlines() == [
         "Columns left out: D (Venue).",
-        "Row 4 has no figures, and is left out: “rained off”.",
+        "Row 4 is left out: “rained off”.",
     ]
 
 
 def test_a_night_that_does_not_add_up_is_named_and_the_others_are_read():
     sheet = read("Date,Player,Net\n2025-01-05,A,5\n,B,-4\n2025-01-06,A,1\n,B,-1", "USD")
-    assert said(sheet.unbalanced) == "The night of 2025-01-05 (from row 2) is off by $1.00."
+    assert said(sheet.unbalanced) == "The night of 2025-01-05 (from row 2) is $1.00 over."
     assert [str(part.day) for part in sheet.parts] == ["2025-01-06"]
 
 

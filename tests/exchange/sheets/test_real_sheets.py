@@ -1,0 +1,199 @@
+"""Sheets as circles really keep them, and changing the guess."""
+
+import re
+from datetime import date
+from io import BytesIO
+
+import pytest
+from openpyxl import load_workbook
+from openpyxl.utils.datetime import CALENDAR_MAC_1904
+
+from scoring.base.refusals import Refusal
+from scoring.exchange.sheets.guessing import find_table
+from scoring.exchange.verify import verify
+from scoring.models import Session, Standing
+
+from .files import as_xlsx
+from .ledger import nights, owed, won
+from .test_examples import POKERNOW
+from .test_preview import paste, preview
+
+RIEL, DOLLARS = "--currency KHR --owed", "--currency USD --owed"
+THREE = "Date,A,B,C\n2025-02-01,4,-1,-3\n2025-02-08,-1,3,-2\n"
+ITALIAN = "Data,Giocatore,Profitto\n2025-02-05,A,7\n2025-02-05,B,-7"
+REBUYS = "Date,Player,Buy-in,Rebuy 1,Cash-out\n2025-03-01,A,10+10,20,0\n,B,20,,31\n,C,20,,52"
+#: Each has its options, its number of nights, and the balances of A, B and C.
+SHEETS = {
+    "total above a note": (
+        "No.,Date,A,B,C\n1,2025-02-01,4,-1,-3\n2,2025-02-08,-1,3,-2\n,,3,2,-5\nKept by B,,,,",
+        (RIEL, 2, [3, 2, -5]),
+    ),
+    "subtotals": (
+        THREE + ",3,2,-5\n2025-03-01,1,1,-2\n2025-03-08,1,-2,1\n,2,-1,-1\nAverage,2,1,-3\n,1,1,-2",
+        (RIEL, 4, [5, 1, -6]),
+    ),
+    "a label before the date": (
+        "No.,Date,A,B,C\n1,2025-02-01,4,-1,-3\nAverage,,2,-1,-1",
+        (RIEL, 1, [4, -1, -3]),
+    ),
+    "a dated total": (THREE + "2025-12-31,3,2,-5", (RIEL + " --sums totals", 2, [3, 2, -5])),
+    "a round like one": (THREE + "2025-12-31,3,2,-5", (RIEL + " --sums rounds", 3, [6, 4, -10])),
+    "other columns": (
+        "Day,Date,A,B,C,Players,Diff\nSat,2025-02-01,4,-4,x,2,0\nSat,2025-02-08,no game,,,0,0",
+        (RIEL, 1, [4, -4]),
+    ),
+    "across, with no year": (
+        "Name,11/29,1/3\nA,1,2\nB,-1,-2",
+        (RIEL + " --year 2024", 2, [3, -3]),
+    ),
+    "tenths": (
+        "Date,A,B,C\n2025-02-01,1.1,-0.55,-0.55\n,0.3,-0.2,-0.1",
+        (RIEL + " --per-point 10", 1, [14, -7, -7]),
+    ),
+    "winners bear it": (REBUYS, (DOLLARS + " --shared-by winners", 1, [-4000, 1023, 2977])),
+    "everyone bears it": (REBUYS, (DOLLARS + " --shared-by everyone", 1, [-4100, 1000, 3100])),
+    "other headings": (
+        ITALIAN,
+        (RIEL + " --column giocatore=player --column Profitto=net", 1, [7, -7]),
+    ),
+    "a bill in thirds": (
+        "Date,Description,Category,Cost,Currency,A,B,C\n"
+        "2025-02-01,Rice,General,1000.00,KHR,666.67,-333.33,-333.34",
+        ("", 0, [667, -333, -334]),
+    ),
+    "a picture's first letters": ("BMW club\n" + THREE, (RIEL, 2, [3, 2, -5])),
+}
+
+
+@pytest.mark.parametrize(("text", "expected"), SHEETS.values(), ids=SHEETS)
+def test_a_sheet_comes_in_right_and_once(import_sheet, text, expected):
+    options, count, balances = expected
+    said = import_sheet(text, options) + import_sheet(text, options)
+    assert (len(nights()), owed()) == (count, dict(zip("ABC", balances, strict=False))), said
+    assert verify().findings == []
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (THREE + "2025-12-31,3,2,-5", "could be totals or rounds: 4. Give --sums"),
+        ("Date,A,B\n2025-02-01,4,-4\n,4,-4", "could be totals or rounds: 3."),
+        ("Date,A,B\n5 Jan,4,-4", "have no year. Give --year."),
+        (REBUYS, "is 3 ៛ over.*D \\(Rebuy 1\\) = Buy-in"),
+        (THREE + "2025-03-01,1,-2,", "Row 4 is 1 ៛ short."),
+        (ITALIAN, "Say what each column is.*B \\(Giocatore\\) = Left out"),
+        ("Data,Chi,Entra,Esce\n2025-02-05,A,20,27", "Say what each column is"),
+    ],
+)
+def test_what_is_in_doubt_is_asked(import_sheet, text, cause):
+    assert re.search(cause, import_sheet(text), re.DOTALL)
+    assert nights() == []
+
+
+def test_dates_go_on_into_the_next_year(import_sheet):
+    import_sheet("Date,A,B\n20 Dec,1,-1\n1月17日,2,-2\n29/2,7,-7", RIEL + " --year 2023")
+    assert [day for day, _rounds in nights()] == ["2023-12-20", "2024-01-17", "2024-02-29"]
+
+
+@pytest.mark.parametrize("stake", ["1", "5"])
+def test_fractions_that_come_in_as_settled_leave_nothing_owed(import_sheet, stake):
+    import_sheet("Date,A,B,C\n2025-02-01,3.5,-1.75,-1.75", f"--currency KHR --per-point {stake}")
+    assert (len(won()), owed()) == (3, {})
+
+
+def test_the_night_says_who_bore_its_difference(import_sheet):
+    import_sheet(REBUYS, DOLLARS + " --shared-by winners")
+    assert Session.objects.get().name == "Off by +$3.00, borne by the winners"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,Net,total fish,Diff\n2025-02-01,5,-5,0",
+        "Date,Player,Result\n2025-02-01,Net,5\n,total fish,-5\n,Total,0",
+    ],
+)
+def test_a_player_can_have_the_name_of_a_heading(import_sheet, text):
+    import_sheet(text)
+    assert owed() == {"Net": 5, "total fish": -5}
+
+
+@pytest.mark.parametrize(("option", "seated"), [("", 3), ("--zeros absent", 2)])
+def test_a_zero_can_mean_that_a_player_was_not_there(import_sheet, option, seated):
+    import_sheet("Date,A,B,C\n2025-02-01,5,-5,0", f"{RIEL} {option}")
+    assert Standing.objects.count() == seated
+
+
+def test_a_mended_date_and_two_ids_with_one_nickname_are_pointed_out(import_sheet):
+    import_sheet(THREE)
+    said = import_sheet(THREE.replace("02-08", "02-09"), RIEL + " --dry-run")
+    assert "2025-02-09 has the same players and figures as the ledger’s night of 2025-02-08" in said
+    twice = POKERNOW.replace('"Mei",bbb,,', '"Mei",ccc,,')
+    assert "In row 4, Mei has another id" in import_sheet(twice, DOLLARS + " --per-point 1")
+
+
+def edited(data, change):
+    workbook = load_workbook(BytesIO(data))
+    change(workbook)
+    workbook.save(file := BytesIO())
+    return file.getvalue()
+
+
+def test_a_hidden_tab_is_read_only_if_it_is_chosen(import_sheet):
+    old, new = ([["Date", "A", "B"], [date(2025, 2, day), day, -day]] for day in (1, 20))
+    data = edited(
+        as_xlsx(Old=old, New=new), lambda book: setattr(book["Old"], "sheet_state", "hidden")
+    )
+    import_sheet(data)
+    assert owed()["A"] == 20
+    assert "There are: Old and New" in import_sheet(data, RIEL + " --tab Older")
+    import_sheet(data, RIEL + " --tab old")
+    assert owed()["A"] == 21
+
+
+def test_a_workbooks_errors_are_named(import_sheet):
+    rows = [["Date", "A", "B"], [date(2025, 2, 1), 1, -1], ["#VALUE!", 2, -2], ["#REF!"] * 3]
+    said = import_sheet(as_xlsx(Nights=rows))
+    assert "Row 3, column A (Date): “#VALUE!”" in said
+    assert "Row 4, column B (A): “#REF!”" in said
+
+
+def test_a_merged_cell_fills_its_range_and_a_workbook_can_count_from_1904(import_sheet):
+    def change(book):
+        book.epoch = CALENDAR_MAC_1904
+        book["Nights"].merge_cells("D2:D3")
+
+    rows = [["Date", "A", "B", "Currency"], [44200, 1, -1, "USD"], [None, 2, -2]]
+    import_sheet(edited(as_xlsx(Nights=rows), change))
+    assert (nights(), owed()["A"]) == ([("2025-01-05", 2)], 300)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [lambda: as_xlsx(Far={"A100000": 1, "GR1": 1}), lambda: b"Date,A,B" + b"\n" * 19_000_000],
+)
+def test_a_small_table_in_a_vast_sheet_is_refused(make):
+    with pytest.raises(Refusal, match="limit of 100,000 rows"):
+        find_table(make())
+
+
+def test_the_preview_draws_the_sheet_and_takes_other_columns_and_rows(client):
+    address = paste(client, ITALIAN + "\n2025-02-05,<i>,3")
+    page = client.get(address).text
+    assert "Say what each column is" in page
+    assert "<s>&lt;i&gt;</s>" in page
+    layout = {"turned-0-": "False", "header-0--False": "1", "currency": "KHR"}
+    layout |= {"column-0--False-1-1": "player", "column-0--False-1-2": "net"}
+    page = client.post(f"{address}?redraw", layout | {"flip-0--False-1-4": "False"}).text
+    assert 'name="row-0--False-1-4" value="False"' in page
+    assert 'name="name-a" value="A"' in page
+
+    client.post(address, preview(client, address, **layout, **{"row-0--False-1-4": "False"})[1])
+    assert won() == {"A": 7, "B": -7}
+
+
+def test_the_page_asks_what_a_zero_means(client):
+    address = paste(client, "Date,A,B,C\n2025-02-01,5,-5,0")
+    assert "broke even, or was not there" in preview(client, address, currency="KHR")[0]
+    client.post(address, preview(client, address, currency="KHR", zeros="no")[1])
+    assert Standing.objects.count() == 2
