@@ -18,7 +18,7 @@ from tests.depth import sampled
 
 LANGUAGES = [code for code, _name in settings.LANGUAGES if code != "en"]
 #: Names of products, formats, keys and the test's device, and the US of Chinese's "US$".
-UNTRANSLATED = "Bitledger English QR CSV zip Excel Wi Fi WeChat Alipay Enter UTC US Tablet"
+UNTRANSLATED = "Bitledger English QR CSV zip Excel Wi Fi WeChat Alipay Enter UTC US Tablet Browser"
 UNTRANSLATED += " iPadOS iOS Chrome Firefox JavaScript iPhone iPad Safari Android Telegram"
 SPOKEN = {"alt", "aria-label", "placeholder", "title"}
 #: What scripts show, besides every attribute of `#words`.

@@ -97,7 +97,9 @@ def _hand_over_money(spare: Player, kept: Player) -> None:
 def _with_one_column(record: RoundRecord, spare_id: int, kept_id: int) -> RoundRecord:
     """A sheet can spell one player two ways in a night, which a table cannot seat."""
     scores = dict(zip(record.seats, record.entered, strict=False))
-    if not {spare_id, kept_id} < scores.keys():
+    # Fractions, once added up, could round to other money than was settled.
+    is_whole = not record.terms.stake or all(isinstance(one, int) for one in record.entered)
+    if not (is_whole and {spare_id, kept_id} < scores.keys()):
         return record
     scores[kept_id] = total([scores[kept_id], scores.pop(spare_id)])
     return replace(record, seats=tuple(scores), entered=tuple(scores.values()))

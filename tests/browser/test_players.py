@@ -11,7 +11,7 @@ def test_a_player_is_found_from_more_and_changes_colour_and_is_archived(open_pag
     other = (own_colour(player("Mei")) + 6) % 12
     page = open_page(size=(390, 844))
     page.goto("/more/")
-    tap(page.get_by_role("link", name="Players"))
+    tap(page.get_by_role("link", name="Players", exact=True))
     tap(page.get_by_role("link", name="Mei"))
 
     for control in ("#player-tools-button", "#colour", f"#colour-{other}"):

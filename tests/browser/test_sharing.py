@@ -224,7 +224,7 @@ def test_the_picture_is_made_after_the_server_has_stopped_and_the_browser_restar
         page.locator("[type=file]").set_input_files(file)
         expect(page.get_by_text("SOPHEA", exact=True)).to_be_visible()
         tap(page.locator("main .primary"))
-        page.wait_for_url("**/settle/")
+        page.wait_for_url("**/sessions/1/")
         page.goto(laptop.origin)
         expect_held(page, "SOPHEA")
     laptop.stop()

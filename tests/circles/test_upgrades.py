@@ -66,11 +66,11 @@ def test_a_visit_upgrades_that_circle_alone_after_its_own_copy(slug, other):
 
 def test_while_one_is_upgraded_it_says_so_and_the_others_answer(slug, other):
     client = make_older(slug)
-    make_older(other)
+    others = make_older(other)
     with entered(slug), upgrades.one_at_a_time():
         reply = client.get(f"/c/{slug}/players/")
         assert (reply.status_code, "up to date" in reply.text) == (503, True)
-        assert scorekeeper_of(other).get(f"/c/{other}/players/").status_code == 200
+        assert others.get(f"/c/{other}/players/").status_code == 200
     assert client.get(f"/c/{slug}/players/").status_code == 200
 
 

@@ -18,7 +18,7 @@ def test_a_ledger_goes_to_a_new_sqlite_ledger_and_back_unchanged(
     before = every_row()
     command("backup", tmp_path / "there")
 
-    assert "3 sessions" in processes.run(tmp_path / "other", "restore", tmp_path / "there").stdout
+    assert "5 sessions" in processes.run(tmp_path / "other", "restore", tmp_path / "there").stdout
     assert processes.run(tmp_path / "other", "backup", tmp_path / "back").returncode == 0
     start_afresh()
     command("restore", tmp_path / "back")

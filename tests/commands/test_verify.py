@@ -15,7 +15,7 @@ MEI = {"player__name": "Mei"}
 def test_a_ledger_that_was_only_played_in_passes(command, seed):
     live_through(seed)
 
-    assert command("verify").startswith("The totals of 3 sessions")
+    assert command("verify").startswith("The totals of 5 sessions")
 
 
 @pytest.mark.parametrize(

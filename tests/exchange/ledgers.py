@@ -65,6 +65,7 @@ def every_row():
 
 def start_afresh():
     with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("UPDATE bitledger_device SET player_id = NULL")
         for model in apps.get_app_config("scoring").get_models():
             cursor.execute(f"DELETE FROM {model._meta.db_table}")
 

@@ -24,7 +24,7 @@ def test_a_listed_qr_comes_small_and_with_its_account(client):
     assert len(image) < 700
     assert [code.text for code in codes_in(b64decode(image.partition(",")[2]))] == [KHQR]
     account = {"name": "SOPHEA", "currency": "KHR"}
-    assert qr == {"player": player("Mei").uid, "currency": "KHR", "account": account}
+    assert qr == {"player": player("Mei").uid, "currency": "KHR", "account": account, "news": ""}
     assert fetched(client, "gone") is None
 
 

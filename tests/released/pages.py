@@ -8,6 +8,7 @@ _WORD = re.compile(r"[^\s·/:()]+")
 _SHORT = 20
 #: Log lines that now say the same in players' words.
 _REWORDED = {
+    "^(Adjustment .*) Opening balances$": r"Opening balances \1",
     "Every ended session carried to the running tab": "Unpaid nights netted",
     "Carried to the running tab": "Left to settle later",
     r"Session(?= (started|ended|reopened|imported|voided|brought|details))": "Night",

@@ -94,8 +94,9 @@ def _columns_in(format: str) -> dict[str, str]:
     if format == SECOND_FORMAT:
         for name in ("gatherings", "presences", "claims", "enquiries"):
             del columns[name]
-        for name in ("ledger", "players", "payment_qrs", "tabs"):
+        for name in ("ledger", "players", "tabs"):
             columns[name] = first_format.COLUMNS[name]
+        columns["payment_qrs"] = columns["payment_qrs"].removesuffix(" set_by")
         columns["sessions"] = columns["sessions"].removesuffix(" gathering_id")
         columns["rounds"] = columns["rounds"].removesuffix(" moves")
     return columns

@@ -16,7 +16,7 @@ _BLANK = re.compile(r"[\s\u200b$€£¥៛]*[-−–—]*[\s$€£¥៛]*|[x×]|
 # As a program prints a binary fraction: 3.55E-15, or 34.299999999999997.
 _FLOAT = re.compile(r"[-+]?(\d(\.\d+)?[eE][-+]?\d\d?|\d+\.\d{9,20})")
 _ERROR = re.compile(r"#[A-Z/0]{3,}[!?]|#N/A|Err:\d+")
-_DAY_NUMBER = re.compile(r"([3-6]\d{4})(\.\d+)?")
+DAY_NUMBER = re.compile(r"([3-6]\d{4})(\.\d+)?")
 _DAY_AND_MONTH = re.compile(r"(\d\d?([-/.])\d\d?)\.?")
 LEAP_YEAR = 2000
 
@@ -57,7 +57,7 @@ def read_figure(cell: str, currency: str) -> Decimal:
 @lru_cache(maxsize=64)
 def read_cell_day(cell: str, order: Order | None, day_zero: date) -> date:
     """A date that has lost its format is left as the number of days since `day_zero`."""
-    if number := _DAY_NUMBER.fullmatch(cell):
+    if number := DAY_NUMBER.fullmatch(cell):
         return day_zero + timedelta(days=int(number[1]))
     return read_day(cell, order)
 

@@ -45,9 +45,9 @@ def read_sheet(table: Table, options: Options, today: date) -> Sheet:
             raise Refusal(_NOT_RESULTS)
         if not sheet.problems:
             sheet.parts = [part for part in parts if _keep_what_is_sound(part, options, sheet)]
-    if sheet.doubtful and options.sums_are_totals is None:
+    if sheet.doubtful and options.sums_are_totals is None and not sheet.problems:
         questions[Question.SUMS] = _(
-            "These rows equal the sums above them, so they could be totals or rounds: %(rows)s.",
+            "These rows could be totals or rounds: %(rows)s.",
             rows=listed(map(str, sheet.doubtful[:20])),
         )
     sheet.questions = questions

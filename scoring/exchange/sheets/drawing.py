@@ -10,7 +10,7 @@ from .headings import ORDINARY_ROLES, ROLE_NAMES, Role
 from .tables import Choices, Table
 
 #: Past so many cells, only the rows that are left out or were changed are drawn.
-_CELLS_DRAWN, _MOST_ROWS = 2000, 400
+_CELLS_DRAWN, _MOST_ROWS = 2000, 300
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Drawing:
         return list(islice(self.table.grid.rows(), self.table.header.number + 10))
 
     def rows(self) -> list[dict[str, object]]:
-        table, first = self.table, _CELLS_DRAWN // len(self.table.roles)
+        table, first = self.table, min(_CELLS_DRAWN // len(self.table.roles), _MOST_ROWS)
         special = {*self.sheet.left_out, *self.sheet.doubtful, *table.choices.rows}
         drawn = (row for at, row in enumerate(table.rows()) if at < first or row.number in special)
         return [
@@ -58,7 +58,7 @@ class Drawing:
                 "counts": row.number not in self.sheet.left_out,
                 "cells": [(row[one], role == Role.SKIP) for one, role in table.roles.items()],
             }
-            for row in islice(drawn, _MOST_ROWS)
+            for row in islice(drawn, first + _MOST_ROWS)
         ]
 
 

@@ -12,7 +12,7 @@ from scoring.base.names import name_key
 from scoring.core.parsing.currencies import decimals
 from scoring.models import ImportedPart, Player
 
-from .content import Line, Part, Unit
+from .content import Kind, Line, Part, Unit, added_up
 
 #: A row's figures other than zero, each with its player's name in the ledger.
 Fingerprint = tuple[tuple[str, int], ...]
@@ -83,6 +83,10 @@ def compare(part: Part, candidates: Sequence[Earlier]) -> Comparison:
         if unseen[row]:
             unseen[row] -= 1
             new_lines.append(line)
+    is_continued = part.kind == Kind.RESULT and 0 < len(new_lines) < len(part.lines)
+    if is_continued and (added_up(new_lines).total() or added_up(part.lines).total()):
+        # They would change a difference that has been shared out already.
+        return Comparison([], clashes=True)
     return Comparison(new_lines[::-1], continues)
 
 

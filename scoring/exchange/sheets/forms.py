@@ -78,7 +78,7 @@ class SheetForm(Form):
     )
     year = AmountField(label=_("The first date’s year"))
     zeros = _either(_("A player whose figures are all 0"), _("Played"), _("Was not there"))
-    sums = _either(_("Rows that equal the sums above them"), _("Are totals"), _("Are rounds"))
+    sums = _either(_("Rows that could be either"), _("Are totals"), _("Are rounds"))
     owed = ChoiceField(
         label=_("Are these nights settled?"),
         choices=[("no", _("Settled")), ("yes", _("Still owed"))],

@@ -12,14 +12,14 @@ from scoring.base.refusals import Refusal
 from scoring.core.formatting.names import listed
 from scoring.core.parsing.currencies import known_currencies
 
-from .cells import is_blank, is_day, is_error, is_figure, lacks_year, read_figure
+from .cells import DAY_NUMBER, is_blank, is_day, is_error, is_figure, lacks_year, read_figure
 from .grids import TOO_LONG, Grid, Row, grids_in, other_kind
-from .headings import Role, adds_on, is_a_check, role_of
+from .headings import Role, adds_on, is_a_check, role_of, says_total
 from .tables import Choices, Table, rows_under
 
 #: How far down the header is looked for, and how many cells speak for a column.
 _TOP_ROWS = 50
-_FEWEST_COLUMNS = 3
+_FEWEST_COLUMNS = _HEADERS_TRIED = 3
 _OWN_EXPORT = ["session", "session_name", "started"]
 _SPLITWISE = (Role.DATE, Role.DESCRIPTION, Role.SKIP, Role.COST, Role.CURRENCY)
 _OF_WIDE_SHEETS = (Role.DATE, Role.GAME, Role.CURRENCY)
@@ -69,39 +69,42 @@ def _table_in(grid: Grid, choices: Choices) -> Iterator[Table]:
                 "To move a ledger, use its backup or its session files."
             )
         )
-    if not (header := next((row for row in top if row.number == choices.header), _header(top))):
-        return
+    chosen = [row for row in top if row.number == choices.header]
+    for header in chosen or _headers(top)[:_HEADERS_TRIED]:
+        yield from _table_under(header, grid, top, choices)
+
+
+def _table_under(header: Row, grid: Grid, top: list[Row], choices: Choices) -> Iterator[Table]:
     samples = _samples(header, grid)
     cells = (cell for column in samples.values() for cell in column)
     if len(samples) < 2 or not any(is_figure(cell) or is_error(cell) for cell in cells):
         return
     guessed = _guess_roles(header, samples, [row for row in top if row.number > header.number])
     named = {name_key(str(heading)): role for heading, role in choices.columns.items()}
-    chosen = {
-        one: choices.columns.get(one) or named.get(name_key(header[one]) or "-") for one in samples
-    }
+    given = {one: choices.columns.get(one) or named.get(name_key(header[one])) for one in samples}
+    chosen = {one: role for one, role in given.items() if role and role != guessed[one]}
     # A date, a name or a net that was chosen takes the place of the one that was guessed.
     taken = set(chosen.values()) - {Role.FIGURES, Role.BUY_IN, Role.CASH_OUT}
     if Role.FIGURES in chosen.values():
         taken.add(Role.PLAYER)
     kept = {one: Role.SKIP if role in taken else role for one, role in guessed.items()}
-    roles = {one: chosen[one] or role for one, role in kept.items()}
+    roles = kept | chosen
     if Role.PLAYER in roles.values():
         roles = {one: Role.SKIP if role == Role.FIGURES else role for one, role in roles.items()}
     yield Table(grid, header, samples, roles, choices, is_changed=roles != guessed)
 
 
-def _header(top: list[Row]) -> Row | None:
-    """By a known heading, or else the most varied row above the first figures."""
+def _headers(top: list[Row]) -> list[Row]:
+    """Those with a known heading, and then the most varied row above the first figures."""
     full = [row for row in top if sum(map(bool, row.cells)) >= _FEWEST_COLUMNS]
-    for row in full:
-        if {Role.DATE, Role.PLAYER} & set(map(role_of, row.cells)):
-            return row
+    found = [row for row in full if {Role.DATE, Role.PLAYER} & set(map(role_of, row.cells))]
+    found.sort(key=lambda row: any(map(is_figure, row.cells)))
     for row in full:
         above = [one for one in reversed(top) if one.number < row.number]
         if above and any(map(is_figure, row.cells)):
-            return max(above, key=lambda one: len(set(one.cells) - {""}))
-    return None
+            varied = max(above, key=lambda one: len(set(one.cells) - {""}))
+            return found + [varied] * (varied not in found)
+    return found
 
 
 def _samples(header: Row, grid: Grid) -> dict[int, list[str]]:
@@ -137,11 +140,12 @@ def _guess_roles(header: Row, samples: dict[int, list[str]], top: list[Row]) -> 
         if roles[column] == Role.SKIP and column not in expense and header[column]
         if not (is_figure(header[column]) or is_day(header[column]) or is_a_check(header[column]))
     ]
-    players = [column for column in named if not headed[column]]
+    doubtful = [column for column in named if headed[column] or says_total(header[column])]
+    players = [column for column in named if column not in doubtful]
     # A player can be called Net, or Sum. The rows then add up only with that column.
-    for column in named:
-        if headed[column] and _rows_add_up(top, [*players, column]) > _rows_add_up(top, players):
-            players.append(column)
+    if doubtful and not _rows_add_up(top, players):
+        options = (*([column] for column in doubtful), doubtful)
+        players += next((more for more in options if _rows_add_up(top, players + more)), [])
     return roles | dict.fromkeys(players, Role.FIGURES)
 
 
@@ -155,7 +159,10 @@ def _by_headings(
         has_days = headed[column] != Role.TIME and any(
             is_day(one) or lacks_year(one) for one in cells
         )
-        return has_days, headed[column] == Role.DATE
+        is_headed = headed[column] == Role.DATE
+        return has_days or (
+            is_headed and any(map(DAY_NUMBER.fullmatch, samples[column]))
+        ), is_headed
 
     dates = max(samples, key=likeness_to_dates)
     roles = {dates: Role.DATE} if any(likeness_to_dates(dates)) else {}
@@ -168,6 +175,8 @@ def _by_headings(
 
 def _rows_add_up(rows: list[Row], columns: list[int]) -> bool:
     """Most of them."""
+    if len(columns) < 2:
+        return False
     sums = []
     for row in rows:
         with suppress(Refusal):
@@ -197,7 +206,7 @@ def _no_table(rows: list[Row]) -> Refusal:
     widest = max(rows, key=lambda row: sum(map(bool, row.cells)))
     if sum(map(bool, widest.cells)) < 2:
         return other_kind(_("This looks like plain text, with no columns."))
-    if _header([widest]):
+    if _headers([widest]):
         return Refusal(
             _("There are no figures under the header in row %(row)s.", row=widest.number)
         )

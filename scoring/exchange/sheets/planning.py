@@ -1,9 +1,9 @@
 """What importing some sheets would do. Working it out writes nothing, and takes no lock."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property
 from hashlib import sha256
 from pathlib import PurePath
@@ -24,7 +24,7 @@ from scoring.models import Ledger, Session, SheetImport, Standing
 
 from .checking import as_understood, read_sheet
 from .content import Kind, Line, Options, Part, Question, Sheet, added_up
-from .earlier import Earlier, compare, earlier_by_mark, fingerprint
+from .earlier import Earlier, Fingerprint, compare, earlier_by_mark, fingerprint
 from .guessing import find_table
 from .naming import Naming
 from .tables import Choices, Table
@@ -137,13 +137,13 @@ def imports_version() -> object:
 
 
 def open_tables(
-    files: Iterable[tuple[str, bytes]], choices: Callable[[int], Choices] = lambda _place: Choices()
+    files: Iterable[tuple[str, bytes]], choices: Choices | None = None
 ) -> tuple[list[tuple[str, Table]], list[Message]]:
     """Each file's table under its name, and what is wrong with the files that have none."""
     tables, problems = [], []
-    for place, (name, data) in enumerate(files):
+    for name, data in files:
         try:
-            tables.append((name, find_table(data, choices(place))))
+            tables.append((name, find_table(data, choices)))
         except Refusal as refusal:
             problems.append(located(name, refusal.message))
     return tables, problems
@@ -178,9 +178,14 @@ def plan_import(tables: Sequence[tuple[str, Table]], options: Options) -> Plan:
 def _add_what_is_new(plan: Plan, sheet: Sheet, earlier: dict[str, list[Earlier]]) -> None:
     default_game = plan.options.game or gettext("Cards")
     added = []
+    #: Rows that came in on one of the sheet's dates, and that it has there no longer.
+    gone: dict[Fingerprint, date] = {}
     for written in sheet.parts:
         part = replace(written, lines=list(_for_the_ledger(written, plan.naming, default_game)))
         found = compare(part, earlier[part.mark])
+        for one in earlier[part.mark]:
+            here = Counter(fingerprint(line, part.unit) for line in part.lines)
+            gone |= dict.fromkeys(one.rows - here, part.day)
         if found.clashes:
             sheet.notes.append(_clash(part))
             continue
@@ -189,6 +194,8 @@ def _add_what_is_new(plan: Plan, sheet: Sheet, earlier: dict[str, list[Earlier]]
             added.append((replace(part, lines=found.new_lines), found.continues))
     # Only now, as a sheet's own parts are never copies of each other, but the next file's may be.
     for part, continues in added:
+        days = {gone.get(fingerprint(line, part.unit)) for line in part.lines} - {None, part.day}
+        sheet.notes += [_twin(part.day, other) for other in days if other]
         if continues is None:
             earlier[part.mark].append(continues := Earlier(part.unit.currency))
         continues.games.update(name_key(line.game) for line in part.lines)
@@ -231,20 +238,28 @@ def _twins(plan: Plan, zone: ZoneInfo) -> list[Message]:
     for one in standings.values("session__started_at", "player__name", "money", "points"):
         figure = one["money"] or hundredths(one["points"])
         stored[one["session__started_at"]][one["player__name"]] += figure
-    days = {frozenset(one.items()): at.astimezone(zone).date() for at, one in stored.items()}
+    days = {_moved(one): at.astimezone(zone).date() for at, one in stored.items()}
     in_the_sheets = {part.day for sheet in plan.sheets for part in sheet.parts}
     return [
-        _(
-            "The night of %(day)s has the same players and figures as the ledger’s night of "
-            "%(other)s. If it is that night, leave its rows out, or take the earlier import back "
-            "first. Otherwise it counts twice.",
-            day=night.part.day.isoformat(),
-            other=other.isoformat(),
-        )
+        _twin(night.part.day, other)
         for night in plan.nights
-        if (other := days.get(frozenset(night.results.items())))
+        if (other := days.get(_moved(night.results)))
         if other not in in_the_sheets or (other == night.part.day and not night.session_id)
     ]
+
+
+def _moved(results: Counter[str]) -> frozenset[tuple[str, int]]:
+    return frozenset(pair for pair in results.items() if pair[1])
+
+
+def _twin(day: date, other: date) -> Message:
+    return _(
+        "The night of %(day)s has the same players and figures as the ledger’s night of "
+        "%(other)s. If it is that night, leave its rows out, or take the earlier import back "
+        "first. Otherwise it counts twice.",
+        day=day.isoformat(),
+        other=other.isoformat(),
+    )
 
 
 def _for_the_ledger(part: Part, naming: Naming, default_game: str) -> Iterator[Line]:

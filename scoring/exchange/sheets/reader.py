@@ -23,6 +23,7 @@ from .grids import Row
 from .headings import Role
 from .tables import Shape, Table
 
+_HALF_A_YEAR = 6
 #: A row's figures, by column.
 Figures = dict[int, int]
 
@@ -66,16 +67,20 @@ class Reader:
         with self.at(self.dated or row, column):
             if self.dated is None:
                 raise Refusal(_("There is no date here or above."))
-            self._last_day = self.day_in(self.dated[column])
-        return self._last_day
+            last, day = self._last_day, self.day_in(cell := self.dated[column])
+        if last and day.month < last.month and lacks_year(cell):
+            cause = _("It is taken to be in %(year)s.", year=day.year)
+            self.sheet.notes.append(self.located(self.dated, column, cause))
+        self._last_day = day
+        return day
 
     def day_in(self, cell: str) -> date:
-        """One with no year is in that of the row above, or in the next if its month is earlier."""
+        """One with no year is in that of the row above, or the next if it is far earlier."""
         order, day_zero = self.options.order or self.table.order, self.table.grid.day_zero
         if lacks_year(cell):
             month = read_cell_day(with_year(cell, LEAP_YEAR), order, day_zero).month
             last = self._last_day or date(self.options.year or LEAP_YEAR, 1, 1)
-            cell = with_year(cell, last.year + (month < last.month))
+            cell = with_year(cell, last.year + (month <= last.month - _HALF_A_YEAR))
         day = read_cell_day(cell, order, day_zero)
         if cause := why_too_late(day, self.today):
             raise Refusal(cause)

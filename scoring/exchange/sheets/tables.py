@@ -18,6 +18,7 @@ from .cells import LEAP_YEAR, is_blank, is_figure, lacks_year, with_year
 from .grids import Grid, Row, column_letters
 from .headings import Role, is_a_check, says_total, without_unit
 
+_DITTO = ('"', "''", "〃", "”", "same", "ditto", "同上", "ដដែល")
 _LEFT_THE_GROUP = re.compile(r"\s*[(（]removed[)）]$", re.IGNORECASE)
 
 
@@ -50,7 +51,6 @@ class Survey:
     #: By the player's id, where there are ids.
     names: dict[str, str] = field(default_factory=dict)
     last_dated: int = 0
-    last_with_figures: int = 0
     has_zeros: bool = False
     has_blanks: bool = False
 
@@ -81,6 +81,11 @@ class Table:
 
     def cell(self, row: Row, role: Role) -> str:
         return row[self.column.get(role)]
+
+    def written_date(self, row: Row) -> str:
+        """Empty where it is the one above."""
+        cell = self.cell(row, Role.DATE)
+        return "" if cell.lower() in _DITTO else cell
 
     def title(self, column: int) -> str:
         """Such as "C (Dara)"."""
@@ -133,7 +138,6 @@ class Table:
             if is_meant_as_day(written):
                 survey.dates[written], survey.last_dated = None, row.number
             if cells:
-                survey.last_with_figures = row.number
                 survey.has_blanks |= len(cells) < len(self.figures)
                 survey.has_zeros |= any(not cell.strip("0.,$៛ ") for cell in cells)
                 if (name := self.cell(row, Role.PLAYER)) and not is_a_check(name):

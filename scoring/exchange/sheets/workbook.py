@@ -41,22 +41,24 @@ def as_text(cell: object) -> str:
 def as_csv(sheet: CalamineSheet, room: int) -> str:
     """From cell A1, so that rows and columns keep their numbers. It stops once past `room`.
 
-    A merged cell fills its range.
+    Words in a merged cell fill its rows. A figure counts once, and a date goes on by itself.
     """
     text = StringIO()
     writer = csv.writer(text)
     if sheet.start is None:
         return ""
-    merged = defaultdict(list)
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
-        merged[top].append((bottom, left, right))
-    filling: list[tuple[int, int, int, str]] = []
+    merged: dict[int, dict[int, int]] = defaultdict(dict)
+    for (top, left), (bottom, _right) in sheet.merged_cell_ranges or ():
+        merged[top][left] = bottom
+    filling: dict[int, tuple[int, str]] = {}
     for number, row in enumerate(sheet.iter_rows()):
         cells = [""] * sheet.start[1] + list(map(as_text, row))
-        filling = [one for one in filling if one[0] >= number]
-        filling += [(*one, "".join(cells[one[1] : one[1] + 1])) for one in merged.get(number, ())]
-        for _bottom, left, right, value in filling:
-            cells[left : right + 1] = [value] * len(cells[left : right + 1])
+        for column, (bottom, words) in filling.items():
+            if number <= bottom and column < len(cells):
+                cells[column] = words
+        for column, bottom in merged.get(number, {}).items():
+            if not re.search(r"\d", words := "".join(cells[column : column + 1])):
+                filling[column] = bottom, words
         writer.writerow(cells if any(cells) else [])
         if text.tell() > room:
             break

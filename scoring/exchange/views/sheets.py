@@ -1,6 +1,5 @@
 """A spreadsheet's preview and its import, and taking one back."""
 
-from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -35,11 +34,12 @@ def sheet(request: HttpRequest, upload: str) -> HttpResponse:
     write = Write(upload[:64], device_name(request))
     if first := landed(write):
         return _go_to(request, _result_address(first))
-    files, fields = uploads.find(upload), request.POST.dict()
-    tables, problems = open_tables(files, partial(choices_in, fields))
-    if chose_badly := problems:
-        tables, problems = open_tables(files)
-    if problems or not tables:
+    files, tables, chose_badly = uploads.find(upload), [], []
+    for place, file in enumerate(files):
+        found, problems = open_tables([file], choices_in(request.POST.dict(), place))
+        tables += found or open_tables([file])[0]
+        chose_badly += problems
+    if not files or len(tables) < len(files):
         return _go_to(request, f"{reverse('data')}?gone")
     form = SheetForm(posted(request), tables=[table for _name, table in tables])
     plan = plan_import(tables, form.options()) if form.is_valid() or not form.is_bound else None

@@ -105,7 +105,7 @@ class Command(base.Command):
                 return
             sessions = keep_open.enter_context(SessionImport())
             sessions.check(files.sessions, self.progress)
-            tables, unreadable = open_tables(files.sheets, lambda _place: choices)
+            tables, unreadable = open_tables(files.sheets, choices)
             _check_headings(choices, [table for _name, table in tables])
             plan = plan_import(tables, answers)
             if problems := [*sessions.problems, *unreadable, *_obstacles(plan)]:

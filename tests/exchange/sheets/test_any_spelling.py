@@ -84,7 +84,9 @@ def test_any_nights_in_any_spelling_are_read_back(import_sheet, nights, currency
         for one in played:
             expected.update({(day, name): amount for name, amount in one.items()})
     with transaction.atomic():
-        said = import_sheet(as_sheet(nights, currency, chance), f"--currency {currency}")
+        said = import_sheet(
+            as_sheet(nights, currency, chance), f"--currency {currency} --sums rounds"
+        )
         stored = Standing.objects.values_list("session__started_at__date", "player__name", "money")
         assert {(day, name): money for day, name, money in stored} == dict(expected), said
         transaction.set_rollback(True)

@@ -9,7 +9,11 @@ from openpyxl import load_workbook
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from scoring.base.refusals import Refusal
+from scoring.exchange.sheets.checking import read_sheet
+from scoring.exchange.sheets.content import Options
 from scoring.exchange.sheets.guessing import find_table
+from scoring.exchange.sheets.headings import Role
+from scoring.exchange.sheets.tables import Choices
 from scoring.exchange.verify import verify
 from scoring.models import Session, Standing
 
@@ -61,6 +65,23 @@ SHEETS = {
         "2025-02-01,Rice,General,1000.00,KHR,666.67,-333.33,-333.34",
         ("", 0, [667, -333, -334]),
     ),
+    "totals that have dates": (
+        "Date,Round,A,B\n2025-02-01,1,5,-5\n2025-02-01,Total,5,-5\n"
+        "2025-02-08,1,1,-1\n2025-02-08,2,3,-3\n2025-02-08,Total,4,-4",
+        (RIEL, 2, [9, -9]),
+    ),
+    "a summary by player": (
+        "Date,Player,Net\n2025-02-01,A,5\n,B,-5\n\nTotals\n,A,5\n,B,-5",
+        (RIEL, 1, [5, -5]),
+    ),
+    "a pause in the last night": (
+        "Dealer,Date,A,B,C\nA,2025-02-01,4,-1,-3\n,,-,-,-\nB,〃,1,1,-2\nC,,2,-1,-1",
+        (RIEL, 1, [7, -1, -6]),
+    ),
+    "columns of totals, and other dates": (
+        "Season,2025,Players,2\nDate,A,B,A total,Paid on\n45661,4,-4,4,2025-02-01\n45668,1,-1,5,",
+        (RIEL, 2, [5, -5]),
+    ),
     "a picture's first letters": ("BMW club\n" + THREE, (RIEL, 2, [3, 2, -5])),
 }
 
@@ -78,6 +99,10 @@ def test_a_sheet_comes_in_right_and_once(import_sheet, text, expected):
     [
         (THREE + "2025-12-31,3,2,-5", "could be totals or rounds: 4. Give --sums"),
         ("Date,A,B\n2025-02-01,4,-4\n,4,-4", "could be totals or rounds: 3."),
+        (THREE + ",4,-1,-3", "could be totals or rounds: 4."),
+        ("Date,Player,Net\n2025-02-01,A,5\n,B,-5\n\n,A,5\n,B,-5", "totals or rounds: 5 and 6"),
+        (THREE + "2025-03-01,B,A,D\n,9,1,-10", "Row 4 is a second header"),
+        (THREE + "New Year,2,2,-4\n,1,2,-3\n2025-05-01,1,-1,0", "Row 5.*no date here"),
         ("Date,A,B\n5 Jan,4,-4", "have no year. Give --year."),
         (REBUYS, "is 3 ៛ over.*D \\(Rebuy 1\\) = Buy-in"),
         (THREE + "2025-03-01,1,-2,", "Row 4 is 1 ៛ short."),
@@ -197,3 +222,41 @@ def test_the_page_asks_what_a_zero_means(client):
     assert "broke even, or was not there" in preview(client, address, currency="KHR")[0]
     client.post(address, preview(client, address, currency="KHR", zeros="no")[1])
     assert Standing.objects.count() == 2
+
+
+def test_a_total_stays_one_when_a_row_above_it_is_left_out():
+    text = THREE + "2025-02-15,7,-2,-5\n,10,0,-10"
+    table = find_table(text.encode(), Choices(rows={2: False}))
+    assert read_sheet(table, Options(currency="KHR"), date(2026, 1, 1)).left_out == {2, 5}
+
+
+def test_a_chosen_column_takes_the_place_of_the_guessed_one():
+    posted = Choices(columns={2: Role.NET, 3: Role.NET})
+    assert find_table(b"Date,Player,Points,Won\n2025-02-01,A,5,50", posted).figures == [3]
+
+
+def test_late_rows_do_not_change_a_difference_that_was_shared(import_sheet):
+    text = "Date,Player,Net\n2025-02-01,A,30\n,B,-10"
+    import_sheet(text, RIEL + " --shared-by winners")
+    assert "came in before with other figures" in import_sheet(text + "\n,C,-15\n,D,-5")
+    assert owed() == {"A": 10, "B": -10}
+
+
+def test_a_row_that_moves_to_another_date_is_pointed_out(import_sheet):
+    import_sheet(THREE.replace("02-08", "02-01"))
+    assert "2025-02-08 has the same players and figures" in import_sheet(THREE)
+
+
+def test_a_late_entry_starts_no_new_year(import_sheet):
+    said = import_sheet("Date,A,B\n20 Feb,1,-1\n30 Jan,2,-2", RIEL + " --year 2023")
+    assert "taken to be in 2023" in said
+
+
+def test_a_merged_figure_counts_once(import_sheet):
+    def change(book):
+        for cells in ("B1:C1", "A1:A2", "A3:A4", "B3:B4", "C3:C4"):
+            book["Nights"].merge_cells(cells)
+
+    rows = [["Date", "Players"], [None, "A", "B"], [date(2025, 2, 1), 5, -5], [None] * 3 + ["Fun"]]
+    import_sheet(edited(as_xlsx(Nights=rows), change))
+    assert owed() == {"A": 5, "B": -5}
