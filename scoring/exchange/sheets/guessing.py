@@ -155,9 +155,9 @@ def _by_headings(
     """The dates are known by their cells too, whatever their heading."""
 
     def likeness_to_dates(column: int) -> tuple[bool, bool]:
-        cells = (cell for cell in samples[column][:5] if not is_figure(cell))
         has_days = headed[column] != Role.TIME and any(
-            is_day(one) or lacks_year(one) for one in cells
+            (is_day(cell) and not cell.isdigit()) or (lacks_year(cell) and not is_figure(cell))
+            for cell in samples[column][:5]
         )
         is_headed = headed[column] == Role.DATE
         return has_days or (

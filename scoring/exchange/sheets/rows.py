@@ -113,7 +113,8 @@ class Sorter:
     def _is_labelled_total(self, row: Row, written: str) -> bool:
         table = self.table
         if table.shape == Shape.SPLITWISE:
-            return not table.cell(row, Role.COST)
+            cost = table.column[Role.COST]
+            return not (row[cost] or row[cost - 1])  # Its category comes before.
         if says_total(written) or is_a_check(player := table.cell(row, Role.PLAYER)):
             return True
         return not (written or player) and self._mentions_a_total(row)

@@ -50,6 +50,11 @@ SHEETS = {
         "Name,11/29,1/3\nA,1,2\nB,-1,-2",
         (RIEL + " --year 2024", 2, [3, -3]),
     ),
+    "across, with dots": ("Name,14.1.2025,18.1.2025\nA,1,2\nB,-1,-2", (RIEL, 2, [3, -3])),
+    "a bill with no cost": (
+        "Date,Description,Category,Cost,Currency,A,B\n2025-02-01,Rice,General,,KHR,5,-5",
+        ("", 0, [5, -5]),
+    ),
     "tenths": (
         "Date,A,B,C\n2025-02-01,1.1,-0.55,-0.55\n,0.3,-0.2,-0.1",
         (RIEL + " --per-point 10", 1, [14, -7, -7]),
