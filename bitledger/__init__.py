@@ -1,3 +1,3 @@
 """The site around the `scoring` app: settings, command line, server and pairing."""
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"

@@ -13,8 +13,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import requires_csrf_token
 
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.language import translated
 from scoring.core.identity import ledger_id
+from scoring.formatting.language import translated
 from scoring.models import Ledger
 
 from .circles.addresses import current_slug, prefix_of

@@ -64,7 +64,7 @@ TEMPLATES = [
             "context_processors": [
                 "django.template.context_processors.i18n",
                 "django.template.context_processors.request",
-                "scoring.core.http.context.shell",
+                "scoring.web.context.shell",
                 "bitledger.circles.profile.context",
             ],
             "libraries": {"cards": "scoring.games.make_ten.filters"},

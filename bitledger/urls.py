@@ -2,7 +2,7 @@ from django.urls import include, path, re_path
 from django.views.i18n import set_language
 
 from bitledger import errors
-from scoring.core.http.access import public
+from scoring.web.access import public
 
 from . import views
 from .access import device_views, pairing_views, phone_views

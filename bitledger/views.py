@@ -6,7 +6,7 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from scoring.core.http.access import device_name, for_players, keeps_score, public
+from scoring.web.access import device_name, for_players, keeps_score, public
 
 from .models import Device, Profile
 

@@ -1,6 +1,6 @@
 from django.urls import include, path, register_converter
 
-from .core.http.converters import CurrencyConverter, IdConverter
+from .web.converters import CurrencyConverter, IdConverter
 
 register_converter(IdConverter, "id")
 register_converter(CurrencyConverter, "currency")
@@ -13,5 +13,5 @@ urlpatterns = [
     path("", include("scoring.stats.urls")),
     path("", include("scoring.learn.urls")),
     path("", include("scoring.exchange.urls")),
-    path("", include("scoring.core.urls")),
+    path("", include("scoring.web.urls")),
 ]

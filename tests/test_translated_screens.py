@@ -8,10 +8,10 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils import translation
 
-from scoring.core.parsing.currencies import known_currencies
 from scoring.games.registry import GAMES
 from scoring.learn.examples import PLAYERS
 from scoring.models import Entry, Player, Session
+from scoring.parsing.currencies import known_currencies
 from tests import factories
 from tests.browser import screens
 from tests.depth import sampled

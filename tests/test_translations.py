@@ -17,11 +17,11 @@ from django.utils import translation
 
 import scoring
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.dates import day
-from scoring.core.formatting.language import translated
-from scoring.core.formatting.names import listed
-from scoring.core.formatting.numbers import dollars_and_riel, signed_money
 from scoring.exchange.sheets.guessing import find_table
+from scoring.formatting.dates import day
+from scoring.formatting.language import translated
+from scoring.formatting.names import listed
+from scoring.formatting.numbers import dollars_and_riel, signed_money
 from scoring.learn.forms import HandEntryForm
 from scoring.models import Session
 from scoring.models.records import RoundRecord

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from bitledger.models import Device
 from scoring.base.names import read_name
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.language import translated
-from scoring.core.http.access import Role, allow, for_players
+from scoring.formatting.language import translated
+from scoring.web.access import Role, allow, for_players
 
 from . import codes, devices, hosts
 from .cookies import DeviceRequest

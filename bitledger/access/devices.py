@@ -10,8 +10,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from bitledger.models import Device, PairingCode
-from scoring.core.http.access import Role
 from scoring.models import Player
+from scoring.web.access import Role
 
 YEAR = timedelta(days=365)
 NIGHT = timedelta(hours=12)

@@ -17,8 +17,8 @@ from bitledger.circles.forms import NameForm
 from bitledger.circles.start_views import first_page
 from bitledger.delivery import Handler
 from bitledger.models import Device
-from scoring.core.http.access import Role, least_role
-from scoring.core.http.live import SEEN
+from scoring.web.access import Role, least_role
+from scoring.web.live import SEEN
 
 from . import cookies, devices, request_size
 from .pairing_views import pairing_page

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from bitledger.circles import addresses
 from bitledger.errors import not_paired
 from bitledger.models import Device
-from scoring.core.http.access import Role, keeps_score, own_player_id, public
 from scoring.core.writes import Write
+from scoring.web.access import Role, keeps_score, own_player_id, public
 
 from . import codes, cookies, devices, hosts, phones, previews, spare_keys
 

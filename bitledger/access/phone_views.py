@@ -13,13 +13,13 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from bitledger.circles.addresses import current_slug
 from bitledger.models import Device, Profile
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.language import translated
-from scoring.core.http.access import Role, allow, for_players, keeps_score, own_player_id, public
-from scoring.core.http.live import SEEN
-from scoring.core.http.lookups import player_or_404
-from scoring.core.http.responses import action_view, saved, write_from
+from scoring.formatting.language import translated
 from scoring.models import Player
 from scoring.money.selectors.tabs import unsettled
+from scoring.web.access import Role, allow, for_players, keeps_score, own_player_id, public
+from scoring.web.live import SEEN
+from scoring.web.lookups import player_or_404
+from scoring.web.responses import action_view, saved, write_from
 
 from . import codes, cookies, hosts, phones, previews
 from .cookies import DeviceRequest

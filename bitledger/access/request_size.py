@@ -12,7 +12,7 @@ from django.http.cookie import parse_cookie
 from bitledger.circles import addresses, directory
 from bitledger.circles.entering import entered
 from bitledger.database import file
-from scoring.core.http.access import Role, least_role
+from scoring.web.access import Role, least_role
 
 from . import cookies, devices
 

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from scoring.base import limits
 from scoring.base.names import name_key
-from scoring.core.forms import Form, TextField
+from scoring.web.forms import Form, TextField
 
 
 class NameField(TextField):

@@ -14,8 +14,8 @@ from django.utils.functional import SimpleLazyObject
 
 from bitledger.access import hosts, phones
 from bitledger.models import Profile
-from scoring.core.http.access import Role
 from scoring.models import Balance
+from scoring.web.access import Role
 
 from . import size_limit
 from .addresses import current_slug

@@ -10,9 +10,9 @@ from django.views.decorators.http import require_http_methods
 
 from bitledger.access import cookies, devices, spare_keys
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.language import translated
-from scoring.core.http.access import Role, public
-from scoring.core.http.responses import posted
+from scoring.formatting.language import translated
+from scoring.web.access import Role, public
+from scoring.web.responses import posted
 
 from . import services
 from .addresses import current_slug

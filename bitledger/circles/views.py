@@ -9,8 +9,8 @@ from django.views.decorators.http import require_http_methods
 from bitledger.access import cookies, hosts, spare_keys
 from bitledger.access.cookies import DeviceRequest
 from bitledger.models import Profile
-from scoring.core.http.access import Role, allow
-from scoring.core.http.responses import posted
+from scoring.web.access import Role, allow
+from scoring.web.responses import posted
 
 from . import services
 from .addresses import current_slug

@@ -6,7 +6,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 from bitledger import errors
 from bitledger.database import failures
-from scoring.core.http.live import SEEN
+from scoring.web.live import SEEN
 
 from . import copies, file
 

@@ -1,1 +1,1 @@
-"""What every feature shares: idempotent writes, the change log, parsing and formatting."""
+"""The reads and writes of the ledger that every feature shares."""

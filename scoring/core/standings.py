@@ -10,14 +10,13 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from scoring.base import points
+from scoring.formatting.chart import Chart, Series, line_chart, sample
+from scoring.formatting.looks import colour_of
+from scoring.formatting.numbers import score, signed_money
 from scoring.models import Player, Score, Session, Standing
 from scoring.models.records import TermsRecord
 from scoring.models.totals import Tally
 from scoring.rules.seating import MAX_SEATS
-
-from .formatting.chart import Chart, Series, line_chart, sample
-from .formatting.looks import colour_of
-from .formatting.numbers import score, signed_money
 
 
 @dataclass(frozen=True)

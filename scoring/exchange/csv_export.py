@@ -12,12 +12,12 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import OuterRef, Subquery, Sum
 
-from scoring.core.parsing.currencies import DOLLAR, major_units
 from scoring.core.progress import Progress, each_session, silent
 from scoring.games.interface import Sheet
 from scoring.games.registry import GAMES
 from scoring.games.rounds import stored_rounds
 from scoring.models import Balance, Incident, Ledger, Movement, Score, Session, Standing, Tab
+from scoring.parsing.currencies import DOLLAR, major_units
 
 Row = tuple[object, ...]
 

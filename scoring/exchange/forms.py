@@ -1,7 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 
-from scoring.core.forms import ChoiceField, Form
 from scoring.core.ledger import time_zones
+from scoring.web.forms import ChoiceField, Form
 
 
 def _zone_choices() -> list[tuple[str, str]]:

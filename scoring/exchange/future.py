@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 
 from scoring.base.messages import Message, _
-from scoring.core.parsing.dates import why_too_late
 from scoring.models import Ledger, Session
+from scoring.parsing.dates import why_too_late
 
 
 def note_if_ahead(started: datetime, zone: ZoneInfo) -> Message | None:

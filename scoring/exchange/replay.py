@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from scoring.base.messages import Message, _
 from scoring.base.refusals import Refusal
-from scoring.core.parsing.amounts import write_amount
 from scoring.core.rounds import read_rounds
 from scoring.core.standings import players_of
 from scoring.games.registry import game_of
@@ -14,6 +13,7 @@ from scoring.models import Player, Score, Session, Tab
 from scoring.models.records import SessionPart, TermsRecord
 from scoring.models.totals import Tally
 from scoring.money.services.balances import session_balances
+from scoring.parsing.amounts import write_amount
 from scoring.play.services.storage import scores_of
 
 

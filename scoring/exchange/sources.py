@@ -14,7 +14,7 @@ from scoring.base import limits
 from scoring.base.messages import _
 from scoring.base.names import harmless
 from scoring.base.refusals import Refusal
-from scoring.core.parsing.json_fields import located, refusals_in
+from scoring.parsing.json_fields import located, refusals_in
 from scoring.play.table.hand_over import is_hand_over, read_hand_over
 
 from .files import check_member_count, read_within_limit

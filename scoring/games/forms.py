@@ -8,9 +8,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from scoring.core.forms import ChoiceField, CompositeForm, Form
 from scoring.models import Player
 from scoring.models.records import RoundRecord, TermsRecord
+from scoring.web.forms import ChoiceField, CompositeForm, Form
 
 from .player_choices import player_choices
 

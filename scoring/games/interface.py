@@ -10,10 +10,10 @@ from scoring.base.messages import Message, _
 from scoring.base.points import Points, exact, worth
 from scoring.base.refusals import Refusal
 from scoring.base.settlement import Transfer
-from scoring.core.formatting.numbers import score, signed_money
-from scoring.core.parsing.json_fields import Fields
+from scoring.formatting.numbers import score, signed_money
 from scoring.models.players import Players
 from scoring.models.records import RoundRecord, TermsRecord
+from scoring.parsing.json_fields import Fields
 from scoring.rules import BadSeats
 
 from .forms import RoundForm, RulesForm

@@ -9,9 +9,9 @@ from scoring.base import limits
 from scoring.base.messages import _
 from scoring.base.names import name_key, read_name
 from scoring.base.refusals import Refusal
-from scoring.core.forms import TextField
 from scoring.models.players import Players
 from scoring.models.records import RoundRecord, TermsRecord
+from scoring.web.forms import TextField
 
 from .forms import RulesForm
 from .interface import Game, foreign_facts

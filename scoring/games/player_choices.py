@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from scoring.core.formatting.names import clusters, width
+from scoring.formatting.names import clusters, width
 from scoring.models import Player
 
 #: How many letters' width a list shows on the narrowest phone, with larger text.

@@ -9,7 +9,7 @@ from django.utils import translation
 
 from scoring.base.messages import Message, _
 from scoring.base.names import name_key
-from scoring.core.formatting.language import translated
+from scoring.formatting.language import translated
 
 
 @dataclass(frozen=True)

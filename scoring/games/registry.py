@@ -6,7 +6,7 @@ from pkgutil import iter_modules
 
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
-from scoring.core.change_log import GAME_NAMES, MOVES_IN_WORDS
+from scoring.formatting.change_log import GAME_NAMES, MOVES_IN_WORDS
 from scoring.models.records import TermsRecord
 
 from .interface import Game

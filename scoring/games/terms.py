@@ -5,10 +5,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from scoring.core.formatting.names import listed
-from scoring.core.formatting.numbers import money, score
 from scoring.core.rounds import terms_used
 from scoring.core.standings import PlayerTotal
+from scoring.formatting.names import listed
+from scoring.formatting.numbers import money, score
 from scoring.models import Session, Terms
 from scoring.models.records import RoundRecord, TermsRecord
 

@@ -10,12 +10,12 @@ from scoring.base import limits
 from scoring.base.messages import _
 from scoring.base.points import Points, exact
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.names import listed
-from scoring.core.forms import TextField, refusals_as_errors
-from scoring.core.parsing import json_fields
-from scoring.core.parsing.amounts import read_score, write_amount
-from scoring.core.parsing.json_fields import Fields, Pairs, items, refusals_in, shown
+from scoring.formatting.names import listed
 from scoring.models.records import RoundRecord, TermsRecord
+from scoring.parsing import json_fields
+from scoring.parsing.amounts import read_score, write_amount
+from scoring.parsing.json_fields import Fields, Pairs, items, refusals_in, shown
+from scoring.web.forms import TextField, refusals_as_errors
 
 from .forms import RoundForm, RowForm, player_field, rows_of
 from .interface import FindPlayer

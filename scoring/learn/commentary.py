@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from scoring.core.formatting.language import translated
+from scoring.formatting.language import translated
 from scoring.games.make_ten.cards import card_text
 from scoring.rules.computer import partner_in
 from scoring.rules.deal import Action, Event, Move, View

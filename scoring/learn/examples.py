@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from scoring.core.formatting.language import translated
+from scoring.formatting.language import translated
 from scoring.games.make_ten.house import SWITCHES, value_name
 from scoring.rules import (
     Card,

@@ -3,11 +3,11 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from scoring.core.forms import ChoiceField, Form, refusals_as_errors
 from scoring.games.make_ten.forms import HouseRulesForm
 from scoring.rules import DECK, Card, read_cards
 from scoring.rules.cards import SUITS
 from scoring.rules.seating import MAX_SEATS
+from scoring.web.forms import ChoiceField, Form, refusals_as_errors
 
 
 class PickerForm(Form):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from scoring.base.messages import Message
-from scoring.core.formatting.language import translated
+from scoring.formatting.language import translated
 from scoring.rules import (
     Card,
     HouseRules,

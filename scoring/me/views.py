@@ -9,10 +9,6 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.utils import timezone
 
-from scoring.core.http.access import for_players, own_player_id
-from scoring.core.http.etags import ledger_etag
-from scoring.core.http.live import live
-from scoring.core.http.lookups import player_or_404
 from scoring.models import Claim, Ledger, Player
 from scoring.money.selectors.balances import currencies_of
 from scoring.money.selectors.cards import PlanCard, dollar_mix
@@ -21,6 +17,10 @@ from scoring.money.selectors.debts import Debts, TabDebts, debts_of
 from scoring.money.services.payments import current_plan
 from scoring.play.selectors.enquiries import recent_enquiries
 from scoring.play.selectors.sessions import newest_first, summarise
+from scoring.web.access import for_players, own_player_id
+from scoring.web.etags import ledger_etag
+from scoring.web.live import live
+from scoring.web.lookups import player_or_404
 
 _NIGHTS_SHOWN = 5
 _DENIAL_SHOWN_FOR = timedelta(days=14)

@@ -5,8 +5,8 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from scoring.base import limits
-from scoring.core.forms import ChoiceField, Form, PlayerField, TextField
 from scoring.models import Player
+from scoring.web.forms import ChoiceField, Form, PlayerField, TextField
 
 #: In the order of `base.css`.
 COLOUR_NAMES = (

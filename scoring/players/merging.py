@@ -7,12 +7,12 @@ from django.db.models import Q
 from scoring.base.messages import _
 from scoring.base.points import total
 from scoring.base.refusals import Refusal
-from scoring.core.entry_words import session_title
-from scoring.core.formatting.dates import day
 from scoring.core.locks import lock_every_tab
 from scoring.core.players import lock_player
 from scoring.core.rounds import read_rounds
 from scoring.core.writes import Write, idempotent, log_change
+from scoring.formatting.dates import day
+from scoring.formatting.entry_words import session_title
 from scoring.models import (
     Change,
     Claim,

@@ -7,15 +7,15 @@ from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 from django.urls import reverse
 
-from scoring.core.formatting.looks import own_colour
-from scoring.core.formatting.names import listed
-from scoring.core.http.access import check_own_or_keeps_score, for_players
-from scoring.core.http.etags import ledger_etag
-from scoring.core.http.live import live
-from scoring.core.http.lookups import number_in, player_or_404
-from scoring.core.http.responses import action_view, form_view, posted, saved, write_from
 from scoring.core.players import lookalikes_among
+from scoring.formatting.looks import own_colour
+from scoring.formatting.names import listed
 from scoring.models import Player
+from scoring.web.access import check_own_or_keeps_score, for_players
+from scoring.web.etags import ledger_etag
+from scoring.web.live import live
+from scoring.web.lookups import number_in, player_or_404
+from scoring.web.responses import action_view, form_view, posted, saved, write_from
 
 from . import merging
 from . import services as players

@@ -9,9 +9,9 @@ from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
 from scoring.base.points import Points, exact
-from scoring.core.formatting.chart import sample
-from scoring.core.formatting.language import translated
-from scoring.core.formatting.numbers import one_decimal
+from scoring.formatting.chart import sample
+from scoring.formatting.language import translated
+from scoring.formatting.numbers import one_decimal
 from scoring.games.registry import game_of
 from scoring.games.sameness import Games
 from scoring.models import Ledger, Player, Session, Standing

@@ -9,11 +9,11 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from scoring.base.points import Points
-from scoring.core.formatting.numbers import money, signed, signed_money
-from scoring.core.parsing.currencies import DOLLAR, RIEL
-from scoring.core.parsing.dollars import CENTS
+from scoring.formatting.numbers import money, signed, signed_money
 from scoring.models import Standing
 from scoring.models.totals import PointsField
+from scoring.parsing.currencies import DOLLAR, RIEL
+from scoring.parsing.dollars import CENTS
 
 from .totals import Figure, Group
 

@@ -10,16 +10,16 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from scoring.base.points import Points, exact, total
-from scoring.core.formatting.chart import Series, sample
-from scoring.core.formatting.language import translated
-from scoring.core.formatting.looks import colour_of
-from scoring.core.periods import Period
+from scoring.formatting.chart import Series, sample
+from scoring.formatting.language import translated
+from scoring.formatting.looks import colour_of
 from scoring.games.registry import game_of
 from scoring.games.sameness import Games
 from scoring.games.terms import game_name
 from scoring.models import Ledger, Player, Session, Standing
 from scoring.models.players import COLOURS
 from scoring.models.records import TermsRecord
+from scoring.web.periods import Period
 
 from .measures import MATCHES, Measure, measures_for
 from .nights import first_tables

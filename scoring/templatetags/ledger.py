@@ -4,15 +4,14 @@ from collections.abc import Iterable
 
 from django import template
 
-from scoring.core import change_log, entry_words
-from scoring.core.formatting import dates, language, looks, names, numbers, qr
-from scoring.core.parsing import amounts
+from scoring.formatting import change_log, dates, entry_words, language, looks, names, numbers, qr
 from scoring.games import terms
 from scoring.games.interface import Game
 from scoring.games.registry import game_of
 from scoring.models.players import COLOURS, Player
 from scoring.money.selectors.claims import newest_entry_id
 from scoring.money.selectors.qrs import is_one_off
+from scoring.parsing import amounts
 
 register = template.Library()
 

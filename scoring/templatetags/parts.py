@@ -8,10 +8,10 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html
 
-from scoring.core.bundles import bundle
-from scoring.core.formatting import looks
-from scoring.core.formatting.numbers import score, signed_money
+from scoring.formatting import looks
+from scoring.formatting.numbers import score, signed_money
 from scoring.models import Player
+from scoring.web.bundles import bundle
 
 from .ledger import tone
 

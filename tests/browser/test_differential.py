@@ -11,14 +11,14 @@ from django.utils import translation
 from pydantic import TypeAdapter
 
 from scoring.base.settlement import settle
-from scoring.core.formatting.language import translated
-from scoring.core.formatting.numbers import signed_money
-from scoring.core.parsing.currencies import currencies_in_use
 from scoring.core.players import players_named
+from scoring.formatting.language import translated
+from scoring.formatting.numbers import signed_money
 from scoring.games.registry import DEFAULT_TERMS
 from scoring.games.rounds import score_rounds, stored_rounds
 from scoring.models import Session
 from scoring.models.totals import Tally
+from scoring.parsing.currencies import currencies_in_use
 from scoring.play.table.cast import Cast
 from scoring.play.table.commands import AnyCommand
 from scoring.play.table.fork import Fork

@@ -5,8 +5,8 @@ from django.templatetags.static import static
 from django.utils import translation
 from playwright.sync_api import expect
 
-from scoring.core.formatting import dates, looks
 from scoring.core.players import players_named
+from scoring.formatting import dates, looks
 from tests.factories import night, pad_terms, start, switch
 
 from .player import expect_saved, open_table, seat, seat_players, tap

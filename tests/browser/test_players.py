@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from scoring.core.formatting.looks import own_colour
+from scoring.formatting.looks import own_colour
 from tests.factories import night, player
 
 from .player import tap

@@ -8,9 +8,9 @@ from django.test import Client
 from bitledger.access import cookies, devices
 from bitledger.circles.addresses import HOST, prefix_of
 from bitledger.circles.entering import entered
-from scoring.core.http.access import Role
 from scoring.core.writes import Write
 from scoring.money.services import adjustments, entries
+from scoring.web.access import Role
 from tests import factories
 from tests.site.test_routes import ROUTES, linked, shows_pairing_page, watched
 

@@ -8,9 +8,9 @@ from django.utils import timezone
 from bitledger.circles import caretaker, services
 from bitledger.circles.entering import entered
 from bitledger.models import Circle
-from scoring.core.formatting.dates import day
 from scoring.core.identity import ledger_folder
 from scoring.exchange.sheets import uploads
+from scoring.formatting.dates import day
 from tests import factories
 from tests.site.test_routes import watched
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from scoring.base import limits
 from scoring.base.refusals import Refusal
-from scoring.core.parsing.amounts import (
+from scoring.parsing.amounts import (
     POINTS,
     exact_amount,
     read_amount,
@@ -15,7 +15,7 @@ from scoring.core.parsing.amounts import (
     read_signed,
     write_amount,
 )
-from scoring.core.parsing.currencies import read_currency
+from scoring.parsing.currencies import read_currency
 
 THOUSAND_RIEL = [
     *("1000", "1,000", "1.000", "1 000", "1\u00a0000", "1\u202f000", "1\u2009000", "1\u3000000"),

@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 
-from scoring.core.formatting.chart import MOST_POINTS, Series, line_chart, sample
+from scoring.formatting.chart import MOST_POINTS, Series, line_chart, sample
 
 
 @pytest.mark.parametrize("count", [1, 5, MOST_POINTS, MOST_POINTS + 1, 5000])

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring.base.refusals import Refusal
-from scoring.core.forms import NightField
-from scoring.core.parsing.dates import AmbiguousDay, Order, read_day
+from scoring.parsing.dates import AmbiguousDay, Order, read_day
+from scoring.web.forms import NightField
 
 FIFTH_OF_JANUARY = [
     *("2025-01-05", "2025/1/5", "2025.1.5", "20250105", "5.1.2025", "05.01.25", "២០២៥-០១-០៥"),

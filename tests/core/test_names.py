@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring.base.names import name_key
-from scoring.core.formatting.names import shorten
+from scoring.formatting.names import shorten
 from scoring.models import Player
 
 

@@ -1,7 +1,7 @@
 import pytest
 from django.utils import translation
 
-from scoring.core.formatting.numbers import dollars_and_riel, money, signed_money
+from scoring.formatting.numbers import dollars_and_riel, money, signed_money
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ import pytest
 from django.utils import translation
 from django.utils.html import strip_tags
 
-from scoring.core.periods import PeriodForm
 from scoring.core.writes import Write
 from scoring.games.interface import Line
 from scoring.games.ready_made import shown_name, stored_name
@@ -16,6 +15,7 @@ from scoring.models.records import TermsRecord
 from scoring.play.services import undo
 from scoring.play.table.catalogue import catalogue
 from scoring.stats.season import season_of
+from scoring.web.periods import PeriodForm
 from tests import factories
 from tests.factories import balances, end, pad_terms, scores, start_game, switch, totals_terms
 from tests.pages import outcome, page, send

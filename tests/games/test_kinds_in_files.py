@@ -7,12 +7,12 @@ from io import BytesIO
 import pytest
 
 from scoring.base.refusals import Refusal
-from scoring.core.parsing.currencies import major_units
 from scoring.exchange.backup.restoring import restore
 from scoring.exchange.sessions.reader import read_session
 from scoring.exchange.sessions.score_sheet import ScoreSheet
 from scoring.exchange.verify import verify
 from scoring.models import Session
+from scoring.parsing.currencies import major_units
 from tests import factories
 from tests.exchange.ledgers import backed_up, exported, imported, session_file, start_afresh
 from tests.pages import page

@@ -10,7 +10,6 @@ import pytest
 from django.utils.html import strip_tags
 
 from scoring.base.refusals import Refusal
-from scoring.core.parsing.currencies import major_units
 from scoring.core.rounds import read_rounds
 from scoring.exchange.backup.restoring import restore
 from scoring.exchange.csv_export import write_sheet
@@ -19,6 +18,7 @@ from scoring.exchange.sessions.score_sheet import ScoreSheet
 from scoring.exchange.verify import verify
 from scoring.models import Player, Session
 from scoring.money.selectors.statements import tab_statements
+from scoring.parsing.currencies import major_units
 from tests import factories
 from tests.exchange.ledgers import (
     FIXTURES,

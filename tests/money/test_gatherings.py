@@ -9,7 +9,6 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from scoring.base.refusals import Refusal
-from scoring.core.periods import Period
 from scoring.core.writes import Write
 from scoring.exchange import verify
 from scoring.exchange.sessions.exporting import export_one
@@ -23,6 +22,7 @@ from scoring.play.services import gatherings, sessions, undo
 from scoring.players import merging
 from scoring.stats.career import career_of
 from scoring.stats.season import season_of
+from scoring.web.periods import Period
 from tests.factories import (
     balances,
     correct_session,

@@ -3,9 +3,9 @@ from io import BytesIO
 
 import pytest
 
-from scoring.core.formatting.looks import own_colour
 from scoring.core.writes import Write
 from scoring.exchange.backup.restoring import restore
+from scoring.formatting.looks import own_colour
 from scoring.models import Change, Player
 from scoring.players.services import set_colour
 from scoring.templatetags.ledger import colour

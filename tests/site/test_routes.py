@@ -11,11 +11,11 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import Resolver404, URLResolver, get_resolver, resolve
 from django.utils.regex_helper import normalize
 
-from scoring.core.http.access import Role, least_role
 from scoring.core.writes import Write
 from scoring.money.selectors.links import links_to
 from scoring.money.services import adjustments, entries, links
 from scoring.play.services import sessions
+from scoring.web.access import Role, least_role
 from tests import factories
 
 #: The names of the routes that need no pairing. Add one only if it shows nothing of the ledger.

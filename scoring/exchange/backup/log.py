@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from scoring.core.change_log import describe
+from scoring.formatting.change_log import describe
 from scoring.games.moves import read_moves
 from scoring.games.registry import DEFAULT_TERMS, game_of
 from scoring.models import Change, Player

@@ -16,7 +16,7 @@ from django.db import models
 from scoring import models as ledger
 from scoring.base.names import has_control
 from scoring.core.ledger import time_zones
-from scoring.core.parsing.currencies import known_currencies
+from scoring.parsing.currencies import known_currencies
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from functools import lru_cache
 from scoring.base import limits
 from scoring.base.messages import Message, _
 from scoring.base.refusals import Refusal
-from scoring.core.parsing.json_fields import Pairs
+from scoring.parsing.json_fields import Pairs
 
 GZIP_MARK = b"\x1f\x8b"
 # Far more than any name or note, however it is escaped.

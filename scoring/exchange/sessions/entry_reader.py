@@ -7,9 +7,9 @@ from scoring.base.messages import _
 from scoring.base.names import read_text
 from scoring.base.refusals import Refusal
 from scoring.base.settlement import Transfer
-from scoring.core.parsing import json_fields
-from scoring.core.parsing.currencies import DOLLAR, RIEL, read_currency
-from scoring.core.parsing.json_fields import Fields, refusals_in
+from scoring.parsing import json_fields
+from scoring.parsing.currencies import DOLLAR, RIEL, read_currency
+from scoring.parsing.json_fields import Fields, refusals_in
 
 from .file import FileEntry
 from .roster import Roster

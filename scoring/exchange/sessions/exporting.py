@@ -16,13 +16,13 @@ from scoring.base.messages import _
 from scoring.base.refusals import Refusal
 from scoring.base.settlement import Transfer
 from scoring.core.consistent_read import consistent_read
-from scoring.core.parsing.json_fields import shown
 from scoring.core.progress import Progress, each_session, silent
 from scoring.core.rounds import read_rounds
 from scoring.exchange.files import replacing
 from scoring.models import Entry, ImportedPart, Ledger, Movement, Player, Session
 from scoring.models.players import Players
 from scoring.money.selectors.tabs import onward_tabs
+from scoring.parsing.json_fields import shown
 from scoring.play.services.edits import lock_session
 
 from .file import FileEntry, SessionFile

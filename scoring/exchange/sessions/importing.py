@@ -16,11 +16,11 @@ from scoring.base.messages import Message, _
 from scoring.base.names import name_key
 from scoring.base.refusals import Refusal
 from scoring.core.former_names import former_names
-from scoring.core.parsing.json_fields import located
 from scoring.core.progress import Progress, silent
 from scoring.exchange.future import note_if_ahead
 from scoring.exchange.sources import Source
 from scoring.models import Gathering, Ledger, Session
+from scoring.parsing.json_fields import located
 from scoring.play.services.gatherings import check_one_currency
 
 from .exporting import as_file

@@ -8,10 +8,10 @@ from scoring.base import limits
 from scoring.base.messages import _
 from scoring.base.names import read_text
 from scoring.base.refusals import Refusal
-from scoring.core.parsing import json_fields
-from scoring.core.parsing.currencies import read_currency
-from scoring.core.parsing.json_fields import Fields, Pairs, fixed_word, shown
 from scoring.games.rounds import ScoredRound, check_terms
+from scoring.parsing import json_fields
+from scoring.parsing.currencies import read_currency
+from scoring.parsing.json_fields import Fields, Pairs, fixed_word, shown
 from scoring.rules.seating import MAX_SEATS
 from scoring.rules.value import MAX_POINTS
 

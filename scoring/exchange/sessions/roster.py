@@ -3,7 +3,7 @@
 from scoring.base.messages import _
 from scoring.base.names import name_key, read_name
 from scoring.base.refusals import Refusal
-from scoring.core.parsing import json_fields
+from scoring.parsing import json_fields
 
 
 def read_names(value: object) -> tuple[str, ...]:

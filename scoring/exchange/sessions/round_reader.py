@@ -5,10 +5,10 @@ from typing import Any
 
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
-from scoring.core.parsing.json_fields import Fields
 from scoring.games.registry import GAMES, game_of
 from scoring.games.rounds import check_round, check_terms
 from scoring.models.records import RoundRecord
+from scoring.parsing.json_fields import Fields
 from scoring.rules import NotSeated
 
 from .file import unsaved_players

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from scoring.base.settlement import settle, settle_points, settles_in_fewest
-from scoring.core.parsing.amounts import write_amount
-from scoring.core.parsing.currencies import major_units
 from scoring.games.registry import game_of
 from scoring.games.rounds import ScoredRound
 from scoring.models.records import TermsRecord
+from scoring.parsing.amounts import write_amount
+from scoring.parsing.currencies import major_units
 
 from .file import SessionFile
 

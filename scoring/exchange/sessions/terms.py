@@ -8,12 +8,12 @@ from scoring.base import limits
 from scoring.base.messages import _
 from scoring.base.names import read_name
 from scoring.base.refusals import Refusal
-from scoring.core.parsing import json_fields
-from scoring.core.parsing.amounts import write_amount
-from scoring.core.parsing.json_fields import Fields
 from scoring.games.interface import Rules, foreign_facts
 from scoring.games.registry import DEFAULT_TERMS, GAMES, KINDS, USUAL_KIND, game_of, terms_for
 from scoring.models.records import TermsRecord
+from scoring.parsing import json_fields
+from scoring.parsing.amounts import write_amount
+from scoring.parsing.json_fields import Fields
 
 _WITH_RULES = [game for game in GAMES.values() if game.rules_key]
 _SCORING_KEYS = [key for game in KINDS.values() for key in game.scoring_keys]

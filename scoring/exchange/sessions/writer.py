@@ -4,10 +4,10 @@ import json
 from datetime import datetime
 from typing import Any
 
-from scoring.core.parsing.amounts import write_amount
-from scoring.core.parsing.currencies import DOLLAR
-from scoring.core.parsing.json_fields import without_empty
 from scoring.games.registry import game_of
+from scoring.parsing.amounts import write_amount
+from scoring.parsing.currencies import DOLLAR
+from scoring.parsing.json_fields import without_empty
 
 from .file import FORMAT, FileEntry, SessionFile
 from .terms import TermsInForce

@@ -6,10 +6,10 @@ from decimal import Decimal
 from functools import lru_cache
 
 from scoring.base.refusals import Refusal
-from scoring.core.parsing.amounts import is_sum, read_signed, read_sum, signs_beside
-from scoring.core.parsing.dates import AmbiguousDay, Order, read_day
-from scoring.core.parsing.digits import plain
-from scoring.core.parsing.signs import is_money_sign
+from scoring.parsing.amounts import is_sum, read_signed, read_sum, signs_beside
+from scoring.parsing.dates import AmbiguousDay, Order, read_day
+from scoring.parsing.digits import plain
+from scoring.parsing.signs import is_money_sign
 
 # An accounting format shows a zero as a dash, perhaps beside the currency's sign.
 _BLANK = re.compile(r"[\s\u200b$€£¥៛]*[-−–—]*[\s$€£¥៛]*|[x×]|no game|n/a|absent|អវត្តមាន|没来|缺席")

@@ -8,10 +8,10 @@ from scoring.base.messages import Message, _
 from scoring.base.names import harmless
 from scoring.base.points import PARTS_OF_A_POINT
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.language import translated
-from scoring.core.formatting.names import listed
-from scoring.core.parsing.currencies import DOLLAR
-from scoring.core.parsing.dates import Order
+from scoring.formatting.language import translated
+from scoring.formatting.names import listed
+from scoring.parsing.currencies import DOLLAR
+from scoring.parsing.dates import Order
 
 from .content import Kind, Line, Options, Part, Question, Sheet, added_up
 from .headings import ROLE_NAMES, Role, role_of

@@ -9,8 +9,8 @@ from fractions import Fraction
 
 from scoring.base.messages import Message
 from scoring.base.points import PARTS_OF_A_POINT, Points, apportion, exact
-from scoring.core.formatting.numbers import money, signed, signed_money
-from scoring.core.parsing.dates import Order
+from scoring.formatting.numbers import money, signed, signed_money
+from scoring.parsing.dates import Order
 
 
 @dataclass(frozen=True, kw_only=True)

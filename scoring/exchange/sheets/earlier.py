@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from scoring.base.names import name_key
-from scoring.core.parsing.currencies import decimals
 from scoring.models import ImportedPart, Player
+from scoring.parsing.currencies import decimals
 
 from .content import Kind, Line, Part, Unit, added_up
 

@@ -12,7 +12,11 @@ from django.utils.translation import gettext_lazy as _
 from scoring.base import limits
 from scoring.base.names import name_key, read_name
 from scoring.base.refusals import Refusal
-from scoring.core.forms import (
+from scoring.models import ImportedPart
+from scoring.parsing.amounts import POINTS
+from scoring.parsing.currencies import DOLLAR
+from scoring.parsing.dates import Order, read_year
+from scoring.web.forms import (
     AmountField,
     ChoiceField,
     CurrencyField,
@@ -20,10 +24,6 @@ from scoring.core.forms import (
     TextField,
     refusals_as_errors,
 )
-from scoring.core.parsing.amounts import POINTS
-from scoring.core.parsing.currencies import DOLLAR
-from scoring.core.parsing.dates import Order, read_year
-from scoring.models import ImportedPart
 
 from .content import Options
 from .headings import Role

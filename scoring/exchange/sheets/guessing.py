@@ -9,8 +9,8 @@ from scoring.base import limits
 from scoring.base.messages import _
 from scoring.base.names import harmless, name_key
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.names import listed
-from scoring.core.parsing.currencies import known_currencies
+from scoring.formatting.names import listed
+from scoring.parsing.currencies import known_currencies
 
 from .cells import DAY_NUMBER, is_blank, is_day, is_error, is_figure, lacks_year, read_figure
 from .grids import TOO_LONG, Grid, Row, grids_in, other_kind

@@ -6,8 +6,8 @@ from enum import StrEnum
 from functools import lru_cache
 
 from scoring.base.messages import _
-from scoring.core.parsing.digits import plain
-from scoring.core.parsing.signs import is_money_sign
+from scoring.parsing.digits import plain
+from scoring.parsing.signs import is_money_sign
 
 
 class Role(StrEnum):

@@ -17,10 +17,10 @@ from scoring.base.messages import Message, _
 from scoring.base.names import name_key
 from scoring.base.points import hundredths
 from scoring.base.refusals import Refusal
-from scoring.core.parsing.json_fields import located
-from scoring.core.periods import Period
 from scoring.core.players import last_change_of_names
 from scoring.models import Ledger, Session, SheetImport, Standing
+from scoring.parsing.json_fields import located
+from scoring.web.periods import Period
 
 from .checking import as_understood, read_sheet
 from .content import Kind, Line, Options, Part, Question, Sheet, added_up

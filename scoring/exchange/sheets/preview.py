@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from scoring.base.names import alphabetical
-from scoring.core.formatting import numbers
-from scoring.core.formatting.names import listed
+from scoring.formatting import numbers
+from scoring.formatting.names import listed
 
 from .content import Unit
 from .planning import Addition, Plan, Total

@@ -11,11 +11,11 @@ from scoring.base.messages import Message, _
 from scoring.base.names import name_key, read_name
 from scoring.base.points import apportion, hundredths
 from scoring.base.refusals import Refusal
-from scoring.core.parsing.amounts import POINTS, exact_score, read_amount
-from scoring.core.parsing.currencies import decimals, read_currency
-from scoring.core.parsing.dates import why_too_late
-from scoring.core.parsing.digits import plain
-from scoring.core.parsing.signs import currency_named_by, own_signs
+from scoring.parsing.amounts import POINTS, exact_score, read_amount
+from scoring.parsing.currencies import decimals, read_currency
+from scoring.parsing.dates import why_too_late
+from scoring.parsing.digits import plain
+from scoring.parsing.signs import currency_named_by, own_signs
 
 from .cells import LEAP_YEAR, is_blank, is_figure, lacks_year, read_cell_day, read_figure, with_year
 from .content import Options, Sheet, Unit

@@ -10,9 +10,9 @@ from itertools import dropwhile
 from scoring.base import limits
 from scoring.base.names import harmless
 from scoring.base.refusals import Refusal
-from scoring.core.parsing.amounts import signs_beside
-from scoring.core.parsing.dates import AmbiguousDay, Order, order_shown_by, read_day
-from scoring.core.parsing.signs import currency_named_by, is_money_sign
+from scoring.parsing.amounts import signs_beside
+from scoring.parsing.dates import AmbiguousDay, Order, order_shown_by, read_day
+from scoring.parsing.signs import currency_named_by, is_money_sign
 
 from .cells import LEAP_YEAR, is_blank, is_figure, lacks_year, with_year
 from .grids import Grid, Row, column_letters

@@ -17,10 +17,6 @@ from scoring.base import limits
 from scoring.base.messages import Message
 from scoring.base.refusals import Refusal
 from scoring.core import ledger
-from scoring.core.formatting import numbers
-from scoring.core.http.access import device_name, heavy, takes_upload
-from scoring.core.http.lookups import number_in
-from scoring.core.http.responses import form_view, posted
 from scoring.core.signals import restore_progressed
 from scoring.exchange import verify
 from scoring.exchange.backup import restoring
@@ -31,8 +27,12 @@ from scoring.exchange.sessions.importing import import_sessions
 from scoring.exchange.sheets import uploads
 from scoring.exchange.sheets.planning import open_tables
 from scoring.exchange.sources import Source, by_kind, sources_in
+from scoring.formatting import numbers
 from scoring.models import Ledger, Session, SheetImport
 from scoring.play.table.hand_over import take_commands
+from scoring.web.access import device_name, heavy, takes_upload
+from scoring.web.lookups import number_in
+from scoring.web.responses import form_view, posted
 
 _TEMPLATE = "exchange/page.html"
 _LINES_SHOWN = 30

@@ -12,12 +12,12 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from scoring.core.consistent_read import consistent_read
-from scoring.core.http.access import heavy
 from scoring.core.signals import backup_downloaded
 from scoring.exchange import csv_export
 from scoring.exchange.backup.file import write_backup
 from scoring.exchange.sessions import exporting
 from scoring.models import Ledger, Session
+from scoring.web.access import heavy
 
 
 @require_safe

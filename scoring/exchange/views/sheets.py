@@ -9,10 +9,6 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.language import translated
-from scoring.core.forms import Form
-from scoring.core.http.access import device_name, heavy
-from scoring.core.http.responses import explain, form_view, posted
 from scoring.core.writes import Write, landed
 from scoring.exchange.sheets import preview, taking_back, uploads
 from scoring.exchange.sheets.content import Sheet
@@ -20,8 +16,12 @@ from scoring.exchange.sheets.drawing import Drawing, choices_in
 from scoring.exchange.sheets.forms import SheetForm
 from scoring.exchange.sheets.planning import Plan, open_tables, plan_import
 from scoring.exchange.sheets.services import import_plan
+from scoring.formatting.language import translated
 from scoring.games.terms import known_games
 from scoring.models import Change, Ledger, SheetImport
+from scoring.web.access import device_name, heavy
+from scoring.web.forms import Form
+from scoring.web.responses import explain, form_view, posted
 
 _NIGHTS_SHOWN, _NOTES_SHOWN, _PLAYERS_SHOWN = 400, 30, 200
 

@@ -7,11 +7,11 @@ from typing import Any
 from scoring.base import limits
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
-from scoring.core.parsing import json_fields
-from scoring.core.parsing.amounts import write_amount
-from scoring.core.parsing.json_fields import Fields, items, refusals_in, without_empty
 from scoring.games.interface import FindPlayer
 from scoring.models.records import Move, RoundRecord, TermsRecord
+from scoring.parsing import json_fields
+from scoring.parsing.amounts import write_amount
+from scoring.parsing.json_fields import Fields, items, refusals_in, without_empty
 
 from .moves import BuyIn, CashOut, Net, SharedBy, counted
 from .sitting import Sitting

@@ -6,11 +6,11 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from scoring.core.forms import CHOICE_ERRORS, ChoiceField, TextField, refusals_as_errors
-from scoring.core.parsing.amounts import read_score, write_amount
 from scoring.games.forms import RoundForm, RowForm, player_field, rows_of
 from scoring.games.player_choices import player_choices
 from scoring.models.records import Move, RoundRecord
+from scoring.parsing.amounts import read_score, write_amount
+from scoring.web.forms import CHOICE_ERRORS, ChoiceField, TextField, refusals_as_errors
 
 from .moves import Banker, BuyIn, Cash, CashOut, Net, SharedBy, counted
 from .sitting import Count, Sitting

@@ -10,12 +10,9 @@ from scoring.base import limits
 from scoring.base.messages import Message, _
 from scoring.base.refusals import Refusal
 from scoring.base.settlement import Transfer
-from scoring.core.formatting.language import translated
-from scoring.core.formatting.names import listed
-from scoring.core.formatting.numbers import money
-from scoring.core.parsing import json_fields
-from scoring.core.parsing.amounts import write_amount
-from scoring.core.parsing.json_fields import Fields
+from scoring.formatting.language import translated
+from scoring.formatting.names import listed
+from scoring.formatting.numbers import money
 from scoring.games.interface import (
     FindPlayer,
     Line,
@@ -29,6 +26,9 @@ from scoring.games.moves import read_moves
 from scoring.games.named import NamedGame
 from scoring.models.players import Players
 from scoring.models.records import RoundRecord, TermsRecord
+from scoring.parsing import json_fields
+from scoring.parsing.amounts import write_amount
+from scoring.parsing.json_fields import Fields
 
 from . import file_keys
 from .forms import SittingForm

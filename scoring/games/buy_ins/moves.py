@@ -8,8 +8,8 @@ from pydantic import Field
 
 from scoring.base import limits, messages
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.names import listed
-from scoring.core.formatting.numbers import money, signed_money
+from scoring.formatting.names import listed
+from scoring.formatting.numbers import money, signed_money
 from scoring.games.moves import Amount, Shape
 from scoring.models.records import Move
 

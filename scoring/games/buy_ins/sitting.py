@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.numbers import money
+from scoring.formatting.numbers import money
 from scoring.games.moves import read_moves
 from scoring.models.records import RoundRecord
 

@@ -8,14 +8,14 @@ from django import forms
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
-from scoring.core.formatting.language import translated
-from scoring.core.forms import ChoiceField, WholeNumberField
+from scoring.formatting.language import translated
 from scoring.games.forms import RoundForm, RowForm, player_field, rows_of
 from scoring.models.records import IncidentRecord, RoundRecord, WinRecord
 from scoring.rules import IncidentKind
 from scoring.rules.facts import MAX_PENALTY
 from scoring.rules.seating import MAX_SEATS
 from scoring.rules.value import OPENING_NAMES, hand_name
+from scoring.web.forms import ChoiceField, WholeNumberField
 
 MOST_WINS = MAX_SEATS - 1
 

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from itertools import product
 from typing import Any
 
-from scoring.core.formatting.language import translated
+from scoring.formatting.language import translated
 from scoring.rules import HouseRules, Opening, Payout, Value, Win, value_of
 from scoring.rules.facts import MAX_PENALTY
 from scoring.rules.house import SETTINGS

@@ -6,7 +6,8 @@ from typing import Any
 
 from scoring.base.messages import Message, _
 from scoring.base.refusals import Refusal
-from scoring.core.parsing.json_fields import (
+from scoring.models.records import IncidentRecord, RoundRecord, TermsRecord, WinRecord
+from scoring.parsing.json_fields import (
     Fields,
     boolean,
     items,
@@ -16,7 +17,6 @@ from scoring.core.parsing.json_fields import (
     whole_number,
     without_empty,
 )
-from scoring.models.records import IncidentRecord, RoundRecord, TermsRecord, WinRecord
 from scoring.rules import (
     Card,
     HouseRules,

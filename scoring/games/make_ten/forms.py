@@ -6,12 +6,12 @@ from typing import Any
 
 from django import forms
 
-from scoring.core.formatting.language import translated
-from scoring.core.forms import ChoiceField, Form, TextField, WholeNumberField, refusals_as_errors
+from scoring.formatting.language import translated
 from scoring.games.forms import RulesForm
 from scoring.models.records import TermsRecord, WinRecord
 from scoring.rules import Card, HouseRules, Opening, Play, Win, read_cards
 from scoring.rules.house import DOUBLINGS, SETTINGS
+from scoring.web.forms import ChoiceField, Form, TextField, WholeNumberField, refusals_as_errors
 
 from . import house
 from .facts import changed_rules, house_rules, win_record

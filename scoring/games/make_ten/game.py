@@ -5,8 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from scoring.base.messages import Message, _
-from scoring.core.formatting.language import translated
-from scoring.core.parsing.json_fields import Fields
+from scoring.formatting.language import translated
 from scoring.games.interface import (
     FindPlayer,
     Game,
@@ -21,6 +20,7 @@ from scoring.games.interface import (
 from scoring.models import Player
 from scoring.models.players import Players
 from scoring.models.records import RoundRecord, TermsRecord
+from scoring.parsing.json_fields import Fields
 from scoring.rules import Doubling, Payout, RoundResult, next_dealer, score_round
 from scoring.rules.seating import MAX_SEATS
 

@@ -4,7 +4,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from scoring.base.messages import Message
-from scoring.core.formatting.language import translated
+from scoring.formatting.language import translated
 from scoring.rules import HouseRules, Play, Variant
 from scoring.rules.house import NO_DOUBLING, SETTINGS
 

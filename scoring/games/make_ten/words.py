@@ -5,8 +5,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from scoring.core.formatting.language import translated
-from scoring.core.formatting.names import listed, marked_voided
+from scoring.formatting.language import translated
+from scoring.formatting.names import listed, marked_voided
 from scoring.models.records import IncidentRecord, RoundRecord, WinRecord
 from scoring.rules import IncidentKind, Opening, read_cards
 from scoring.rules.value import OPENING_NAMES, hand_name

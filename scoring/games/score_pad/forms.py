@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 
 from scoring.base.points import total
-from scoring.core.formatting.numbers import signed, signed_money
+from scoring.formatting.numbers import signed, signed_money
 from scoring.games.typed_scores import ScoresForm
 
 from .units import is_in_money

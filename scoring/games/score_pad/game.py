@@ -6,11 +6,9 @@ from dataclasses import replace
 from scoring.base.messages import _
 from scoring.base.points import Points, total
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.language import translated
-from scoring.core.formatting.names import listed
-from scoring.core.formatting.numbers import signed
-from scoring.core.parsing import json_fields
-from scoring.core.parsing.json_fields import Fields
+from scoring.formatting.language import translated
+from scoring.formatting.names import listed
+from scoring.formatting.numbers import signed
 from scoring.games.interface import (
     FindPlayer,
     Line,
@@ -23,6 +21,8 @@ from scoring.games.interface import (
 from scoring.games.typed_scores import SCORES_MISSING, TypedScores
 from scoring.models.players import Players
 from scoring.models.records import RoundRecord, TermsRecord
+from scoring.parsing import json_fields
+from scoring.parsing.json_fields import Fields
 
 from .forms import ZeroSumForm
 from .units import is_in_money

@@ -7,11 +7,11 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from scoring.base.points import Points
-from scoring.core.forms import ChoiceField, TextField, refusals_as_errors
-from scoring.core.parsing.amounts import POINTS, read_score
 from scoring.games.named import GameNameForm
 from scoring.games.typed_scores import ScoresForm
 from scoring.models.records import RoundRecord, TermsRecord
+from scoring.parsing.amounts import POINTS, read_score
+from scoring.web.forms import ChoiceField, TextField, refusals_as_errors
 
 from .match import Scoring
 from .moves import EndsMatch

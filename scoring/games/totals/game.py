@@ -8,10 +8,8 @@ from typing import Any
 from scoring.base.messages import Message, _
 from scoring.base.points import Points
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.language import translated
-from scoring.core.formatting.numbers import money
-from scoring.core.parsing import json_fields
-from scoring.core.parsing.json_fields import Fields, Schema, one_of, without_empty
+from scoring.formatting.language import translated
+from scoring.formatting.numbers import money
 from scoring.games.interface import (
     FindPlayer,
     Line,
@@ -25,6 +23,8 @@ from scoring.games.moves import read_moves
 from scoring.games.typed_scores import SCORES_MISSING, TypedScores
 from scoring.models.players import Players
 from scoring.models.records import RoundRecord, TermsRecord
+from scoring.parsing import json_fields
+from scoring.parsing.json_fields import Fields, Schema, one_of, without_empty
 
 from .forms import BEST, PAYS, ScoringForm, TotalsForm, unusual
 from .match import Match, Scoring

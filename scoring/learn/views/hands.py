@@ -9,8 +9,6 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from scoring.base.refusals import Refusal
-from scoring.core.http.access import public
-from scoring.core.http.responses import explain, refused
 from scoring.core.rounds import read_round
 from scoring.core.standings import players_of
 from scoring.games.make_ten.facts import KEY, house_rules
@@ -22,6 +20,8 @@ from scoring.models import Session
 from scoring.rules import count_red, pair_up
 from scoring.rules.cards import write_cards
 from scoring.rules.hands import HAND_SIZE
+from scoring.web.access import public
+from scoring.web.responses import explain, refused
 
 
 @public

@@ -11,8 +11,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from scoring.base.refusals import Refusal
-from scoring.core.http.access import public
-from scoring.core.http.responses import explain, posted
 from scoring.games.make_ten.facts import make_ten_terms
 from scoring.games.make_ten.rules_query import read_rules_query
 from scoring.learn import practice_cookie
@@ -21,6 +19,8 @@ from scoring.learn.practice_cookie import Game
 from scoring.learn.practice_screen import screen_for
 from scoring.rules import HouseRules
 from scoring.rules.practice import Practice
+from scoring.web.access import public
+from scoring.web.responses import explain, posted
 
 NEXT_ROUND = "next"
 USUAL_OPPONENTS = 3

@@ -5,14 +5,14 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from scoring.base.refusals import Refusal
-from scoring.core.http.access import public
-from scoring.core.http.responses import explain
 from scoring.games.make_ten import house
 from scoring.games.make_ten.rules_query import read_rules_query
 from scoring.learn import examples
 from scoring.learn.worth import VARIANTS
 from scoring.rules import HouseRules, Play
 from scoring.rules.value import MAX_POINTS, ONE_COLOUR_POINTS
+from scoring.web.access import public
+from scoring.web.responses import explain
 
 
 @public

@@ -6,9 +6,6 @@ from django.core.management.base import CommandError, CommandParser
 from django.db import transaction
 
 from scoring.base.names import name_key, read_name
-from scoring.core.parsing.amounts import POINTS
-from scoring.core.parsing.currencies import read_currency
-from scoring.core.parsing.dates import Order, read_year
 from scoring.core.writes import Write
 from scoring.exchange.sessions.importing import SessionImport
 from scoring.exchange.sheets import preview
@@ -19,6 +16,9 @@ from scoring.exchange.sheets.services import import_plan
 from scoring.exchange.sheets.tables import Choices, Table
 from scoring.exchange.sources import by_kind, sources_at
 from scoring.management import base
+from scoring.parsing.amounts import POINTS
+from scoring.parsing.currencies import read_currency
+from scoring.parsing.dates import Order, read_year
 from scoring.play.table.hand_over import take_commands
 from scoring.play.table.questions import Clash
 

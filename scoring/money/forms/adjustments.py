@@ -10,18 +10,18 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from scoring.base.names import harmless, name_key
-from scoring.core.formatting.numbers import money, signed_money
-from scoring.core.forms import (
+from scoring.formatting.numbers import money, signed_money
+from scoring.models import Entry, Player
+from scoring.money.selectors.effects import home_of
+from scoring.money.selectors.tabs import balances_of, opening_balances, players_on, players_to_offer
+from scoring.money.services.adjustments import each_gives
+from scoring.web.forms import (
     AmountField,
     ChoiceField,
     PlayerField,
     PlayersField,
     TextField,
 )
-from scoring.models import Entry, Player
-from scoring.money.selectors.effects import home_of
-from scoring.money.selectors.tabs import balances_of, opening_balances, players_on, players_to_offer
-from scoring.money.services.adjustments import each_gives
 
 from .base import NOBODY, BalancesForm
 

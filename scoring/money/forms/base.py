@@ -6,16 +6,16 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.language import translated
-from scoring.core.forms import (
-    Form,
-    WholeNumberField,
-)
-from scoring.core.parsing.amounts import read_amount, read_optional_amount
+from scoring.formatting.language import translated
 from scoring.models import Player, Tab
 from scoring.money.cash import checksum
 from scoring.money.selectors.effects import effect_of
 from scoring.money.selectors.tabs import players_on, players_to_offer
+from scoring.parsing.amounts import read_amount, read_optional_amount
+from scoring.web.forms import (
+    Form,
+    WholeNumberField,
+)
 
 NOBODY = Player.objects.none()
 

@@ -5,9 +5,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from scoring.core.forms import AmountField, ChoiceField, WholeNumberField
-from scoring.core.parsing.currencies import known_currencies
 from scoring.models import Entry
+from scoring.parsing.currencies import known_currencies
+from scoring.web.forms import AmountField, ChoiceField, WholeNumberField
 
 from .base import TabForm
 

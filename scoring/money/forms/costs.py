@@ -7,20 +7,20 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from scoring.base import limits
-from scoring.core.formatting.numbers import money
-from scoring.core.forms import (
+from scoring.core.standings import totals_over
+from scoring.formatting.numbers import money
+from scoring.models import Entry, Player, Session
+from scoring.money.cash import Split, checksum, split
+from scoring.money.selectors.cash import cash_step
+from scoring.money.selectors.presence import company_on, tables_on
+from scoring.money.selectors.tabs import explaining
+from scoring.web.forms import (
     AmountField,
     ChoiceField,
     PlayerField,
     PlayersField,
     TextField,
 )
-from scoring.core.standings import totals_over
-from scoring.models import Entry, Player, Session
-from scoring.money.cash import Split, checksum, split
-from scoring.money.selectors.cash import cash_step
-from scoring.money.selectors.presence import company_on, tables_on
-from scoring.money.selectors.tabs import explaining
 
 from .base import NOBODY, BalancesForm
 

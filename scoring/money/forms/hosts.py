@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from scoring.base import limits
-from scoring.core.forms import PlayerField, TextField
+from scoring.web.forms import PlayerField, TextField
 
 from .base import NOBODY, TabForm
 

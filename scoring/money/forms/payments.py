@@ -7,8 +7,12 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from scoring.base import limits
-from scoring.core.formatting.numbers import money
-from scoring.core.forms import (
+from scoring.formatting.numbers import money
+from scoring.models import Entry
+from scoring.money.services.payments import Handover
+from scoring.parsing.currencies import DOLLAR, RIEL
+from scoring.parsing.dollars import HIGHEST_RATE, dollars_in_riel
+from scoring.web.forms import (
     AmountField,
     ChoiceField,
     PlayerField,
@@ -16,10 +20,6 @@ from scoring.core.forms import (
     WholeNumberField,
     refusals_as_errors,
 )
-from scoring.core.parsing.currencies import DOLLAR, RIEL
-from scoring.core.parsing.dollars import HIGHEST_RATE, dollars_in_riel
-from scoring.models import Entry
-from scoring.money.services.payments import Handover
 
 from .base import NOBODY, TabForm
 

@@ -3,12 +3,12 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from scoring.core.forms import (
+from scoring.money.qr.codes import Reading, read_qr
+from scoring.web.forms import (
     CurrencyField,
     Form,
     refusals_as_errors,
 )
-from scoring.money.qr.codes import Reading, read_qr
 
 
 class CurrencyForm(Form):

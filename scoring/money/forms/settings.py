@@ -4,17 +4,17 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from scoring.base import limits
-from scoring.core.formatting.numbers import money
-from scoring.core.forms import (
+from scoring.formatting.numbers import money
+from scoring.money.selectors.cash import cash_step
+from scoring.parsing.amounts import read_amount
+from scoring.parsing.currencies import RIEL
+from scoring.parsing.dollars import HIGHEST_RATE
+from scoring.web.forms import (
     AmountField,
     Form,
     WholeNumberField,
     refusals_as_errors,
 )
-from scoring.core.parsing.amounts import read_amount
-from scoring.core.parsing.currencies import RIEL
-from scoring.core.parsing.dollars import HIGHEST_RATE
-from scoring.money.selectors.cash import cash_step
 
 from .base import TabForm
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from scoring.core.parsing.currencies import OFFERED_FIRST
 from scoring.models import Balance, Player, Tab
+from scoring.parsing.currencies import OFFERED_FIRST
 
 from .tabs import in_play, unsettled
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
-from scoring.core.parsing.currencies import RIEL
-from scoring.core.parsing.dollars import split_riel
 from scoring.models import Ledger, PaymentQR, Player, Tab
 from scoring.money.qr.emv import Account
+from scoring.parsing.currencies import RIEL
+from scoring.parsing.dollars import split_riel
 
 from .claims import OpenClaim, claims_on, newest_claim_id
 from .qrs import is_one_off, news_of, qrs_of, reading_of

@@ -1,5 +1,5 @@
-from scoring.core.parsing.currencies import RIEL
 from scoring.models import CashStep
+from scoring.parsing.currencies import RIEL
 
 _AT_FIRST = {RIEL: 100}
 

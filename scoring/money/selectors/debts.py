@@ -7,9 +7,9 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from scoring.core.entry_words import tab_title
-from scoring.core.formatting.dates import day
-from scoring.core.formatting.numbers import money, signed_money
+from scoring.formatting.dates import day
+from scoring.formatting.entry_words import tab_title
+from scoring.formatting.numbers import money, signed_money
 from scoring.models import Ledger, Movement, Player, Tab
 
 from .cards import PlanCard, Watcher, plan_cards

@@ -5,9 +5,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from scoring.core.entry_words import tab_title
 from scoring.core.rounds import latest_terms
 from scoring.core.standings import PlayerTotal, ranked
+from scoring.formatting.entry_words import tab_title
 from scoring.games.terms import game_name
 from scoring.models import Player, Session
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from scoring.core.formatting.language import translated
+from scoring.formatting.language import translated
 from scoring.models import Player, Session
 
 from .presence import open_rounds, tables_on

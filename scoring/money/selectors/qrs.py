@@ -9,8 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.dates import day
 from scoring.core.identity import ledger_id
+from scoring.formatting.dates import day
 from scoring.models import Ledger, PaymentQR, Player
 from scoring.money.qr.codes import Reading, read_qr
 

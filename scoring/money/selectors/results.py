@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from scoring.base.settlement import settle_points, settles_in_fewest
-from scoring.core.formatting.numbers import score
 from scoring.core.standings import PlayerTotal, SessionTotals, ranked, totals_of, totals_over
+from scoring.formatting.numbers import score
 from scoring.games.registry import game_of
 from scoring.games.terms import known_games, points_by_game
 from scoring.models import Gathering, Player, Session, Tab

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
-from scoring.core.entry_words import describe_claim, gathering_title, session_title
-from scoring.core.formatting import numbers
-from scoring.core.formatting.dates import day
-from scoring.core.formatting.looks import colour_of, initial
-from scoring.core.formatting.names import listed
-from scoring.core.formatting.numbers import money, signed_money
-from scoring.core.picture import Card, Picture, Row, as_of_now
 from scoring.core.rounds import terms_used
+from scoring.formatting import numbers
+from scoring.formatting.dates import day
+from scoring.formatting.entry_words import describe_claim, gathering_title, session_title
+from scoring.formatting.looks import colour_of, initial
+from scoring.formatting.names import listed
+from scoring.formatting.numbers import money, signed_money
+from scoring.formatting.picture import Card, Picture, Row, as_of_now
 from scoring.games.registry import DEFAULT_TERMS
 from scoring.games.terms import game_name, session_stakes
 from scoring.models import Ledger, Player, Session, Tab

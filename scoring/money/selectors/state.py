@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from scoring.core.formatting.names import listed
+from scoring.formatting.names import listed
 from scoring.models import Balance, Player, Tab
 
 from .netted import unpaid_shares

@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 
 from scoring.base.messages import Message
 from scoring.base.points import exact, worth
-from scoring.core.entry_words import entry_kind
 from scoring.core.standings import players_of
+from scoring.formatting.entry_words import entry_kind
 from scoring.games.rounds import ScoredRound, stored_rounds
 from scoring.models import Entry, Movement, Player, Session, Standing, Tab
 from scoring.models.players import Players

@@ -12,8 +12,8 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from scoring.base.settlement import settle, settle_through, settles_in_fewest
-from scoring.core.entry_words import labels_of
 from scoring.core.players import recent_players
+from scoring.formatting.entry_words import labels_of
 from scoring.models import (
     Balance,
     Change,

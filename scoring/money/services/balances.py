@@ -7,10 +7,10 @@ from django.db.models import F
 from scoring.base import limits
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
-from scoring.core.parsing.currencies import major_units
 from scoring.models import Balance, Session, Tab
 from scoring.models.totals import Tally
 from scoring.money.selectors.tabs import entry_balances
+from scoring.parsing.currencies import major_units
 
 
 def session_balances(session: Session, tally: Tally) -> dict[int, int]:

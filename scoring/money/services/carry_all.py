@@ -7,9 +7,9 @@ from django.db.models import F
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
 from scoring.base.settlement import Transfer, settle
-from scoring.core.entry_words import entry_details
 from scoring.core.expectations import TabsToCarry
 from scoring.core.writes import Write, check_expected, idempotent, log_change, new_key
+from scoring.formatting.entry_words import entry_details
 from scoring.models import Change, Entry, Movement, Player, Tab
 from scoring.money.selectors.tabs import (
     balances_of,

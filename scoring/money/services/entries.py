@@ -11,10 +11,10 @@ from django.utils import timezone
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
 from scoring.base.settlement import Transfer, settle
-from scoring.core.entry_words import entry_details
 from scoring.core.expectations import TabVersion
 from scoring.core.players import check_not_merged
 from scoring.core.writes import Stale, Write, check_expected, idempotent, log_change
+from scoring.formatting.entry_words import entry_details
 from scoring.models import Change, Claim, Entry, Movement, PlanLine, Player, Tab
 from scoring.money.selectors.tabs import (
     balances_of,

@@ -2,9 +2,9 @@
 
 import secrets
 
-from scoring.core.entry_words import tab_title
 from scoring.core.ledger import lock_ledger
 from scoring.core.writes import Write, idempotent, log_change
+from scoring.formatting.entry_words import tab_title
 from scoring.models import Change, MoneyLink, Player, Tab
 from scoring.money.selectors.links import links_to
 

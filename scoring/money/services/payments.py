@@ -11,7 +11,6 @@ from scoring.base.messages import _
 from scoring.base.refusals import Refusal
 from scoring.base.settlement import Transfer
 from scoring.core.expectations import AmountDue
-from scoring.core.parsing.currencies import major_units
 from scoring.core.players import check_not_merged
 from scoring.core.writes import Stale, Write, idempotent
 from scoring.models import Change, Claim, Entry, PlanLine, Player, Tab
@@ -26,6 +25,7 @@ from scoring.money.selectors.tabs import (
     plan_as_it_would_be,
     valid_plan,
 )
+from scoring.parsing.currencies import major_units
 
 from .entries import add_entry, lock_tab
 

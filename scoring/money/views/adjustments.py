@@ -7,8 +7,6 @@ from django.shortcuts import redirect, render
 
 from scoring.base.refusals import Refusal
 from scoring.core.expectations import Expectation, Rounding, TabVersion
-from scoring.core.http.lookups import gathering_or_404, session_or_404, tab_or_404
-from scoring.core.http.responses import action_view, explain, form_view, posted, saved, write_from
 from scoring.models import Tab
 from scoring.money.cash import checksum, rounding
 from scoring.money.forms.adjustments import AdjustmentForm, OpeningBalancesForm
@@ -18,6 +16,8 @@ from scoring.money.selectors.cash import cash_step
 from scoring.money.selectors.effects import effect_of, home_of
 from scoring.money.selectors.tabs import balances_of
 from scoring.money.services import adjustments, presence
+from scoring.web.lookups import gathering_or_404, session_or_404, tab_or_404
+from scoring.web.responses import action_view, explain, form_view, posted, saved, write_from
 
 
 def adjust(request: HttpRequest, tab_id: int) -> HttpResponse:

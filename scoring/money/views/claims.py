@@ -4,14 +4,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from scoring.core.expectations import NewestClaim, RecordedSince
-from scoring.core.http.access import check_own, check_own_or_keeps_score, for_players
-from scoring.core.http.lookups import line_or_404, tab_or_404
-from scoring.core.http.responses import action_view, form_view, posted, refused, saved, write_from
 from scoring.core.writes import Write
 from scoring.models import Change, Claim
 from scoring.money.forms.claims import ClaimForm
 from scoring.money.selectors.claims import newest_claim_id, newest_entry_id
 from scoring.money.services import claims
+from scoring.web.access import check_own, check_own_or_keeps_score, for_players
+from scoring.web.lookups import line_or_404, tab_or_404
+from scoring.web.responses import action_view, form_view, posted, refused, saved, write_from
 
 
 @for_players

@@ -5,12 +5,12 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from scoring.core.expectations import TabsToCarry, TabVersion
-from scoring.core.http.responses import action_view, saved, write_from
 from scoring.models import Entry
 from scoring.money.selectors.effects import changes_from, effect_of
 from scoring.money.selectors.tabs import carry_overs
 from scoring.money.services import adjustments, entries
 from scoring.money.services.carry_all import carry_all
+from scoring.web.responses import action_view, saved, write_from
 
 from .lookups import currency_or_404
 

@@ -8,12 +8,6 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from scoring.core.http.access import origin_for_others, public
-from scoring.core.http.etags import ledger_etag
-from scoring.core.http.live import live
-from scoring.core.http.lookups import gathering_or_404, player_or_404
-from scoring.core.http.paging import page_of
-from scoring.core.http.responses import action_view, saved, write_from
 from scoring.models import Ledger, MoneyLink, PaymentQR, Player, Tab
 from scoring.money.selectors.balances import currencies_of
 from scoring.money.selectors.bars import balance_bars
@@ -25,6 +19,12 @@ from scoring.money.selectors.results import gathering_results, running_state
 from scoring.money.selectors.statements import whole_statement
 from scoring.money.selectors.watching import watched_plan
 from scoring.money.services import links
+from scoring.web.access import origin_for_others, public
+from scoring.web.etags import ledger_etag
+from scoring.web.live import live
+from scoring.web.lookups import gathering_or_404, player_or_404
+from scoring.web.paging import page_of
+from scoring.web.responses import action_view, saved, write_from
 
 from .lookups import running_tab_or_404
 from .qrs import qr_picture

@@ -1,8 +1,8 @@
 from django.http import Http404
 
-from scoring.core.parsing.currencies import known_currencies
 from scoring.models import Tab
 from scoring.money.services.entries import running_tab
+from scoring.parsing.currencies import known_currencies
 
 
 def currency_or_404(currency: str) -> str:

@@ -5,10 +5,6 @@ from django.shortcuts import redirect, render
 from django.template.response import TemplateResponse
 from django.views.decorators.http import require_safe
 
-from scoring.core.http.access import for_players
-from scoring.core.http.etags import ledger_etag
-from scoring.core.http.live import live
-from scoring.core.http.paging import page_of
 from scoring.models import Ledger, Player, Tab
 from scoring.money.forms.qrs import CurrencyForm
 from scoring.money.selectors.balances import running_currencies
@@ -20,6 +16,10 @@ from scoring.money.selectors.qrs import qrs_of
 from scoring.money.selectors.tabs import players_in
 from scoring.money.selectors.unpaid import unpaid_in
 from scoring.money.services.payments import current_plan
+from scoring.web.access import for_players
+from scoring.web.etags import ledger_etag
+from scoring.web.live import live
+from scoring.web.paging import page_of
 
 NIGHTS_ON_A_PAGE = 6
 

@@ -9,9 +9,16 @@ from django.urls import reverse
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
 from scoring.core.expectations import AmountDue, TabVersion
-from scoring.core.http.access import check_own_or_keeps_score, for_players, keeps_score
-from scoring.core.http.lookups import line_or_404, tab_or_404
-from scoring.core.http.responses import (
+from scoring.core.writes import Write
+from scoring.models import Change, Entry, Ledger
+from scoring.money.forms.payments import HandoverForm, OtherPaymentForm
+from scoring.money.selectors.cards import dollar_mix
+from scoring.money.selectors.tabs import onward_tabs
+from scoring.money.services import payments
+from scoring.parsing.amounts import write_amount
+from scoring.web.access import check_own_or_keeps_score, for_players, keeps_score
+from scoring.web.lookups import line_or_404, tab_or_404
+from scoring.web.responses import (
     action_view,
     explain,
     form_view,
@@ -20,13 +27,6 @@ from scoring.core.http.responses import (
     saved,
     write_from,
 )
-from scoring.core.parsing.amounts import write_amount
-from scoring.core.writes import Write
-from scoring.models import Change, Entry, Ledger
-from scoring.money.forms.payments import HandoverForm, OtherPaymentForm
-from scoring.money.selectors.cards import dollar_mix
-from scoring.money.selectors.tabs import onward_tabs
-from scoring.money.services import payments
 
 #: On a refusal, the address of a dialog that `outbox.js` opens.
 OFFER = "Bitledger-Offer"

@@ -10,19 +10,19 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from scoring.base import limits
-from scoring.core.http.access import (
+from scoring.models import PaymentQR
+from scoring.money.forms.qrs import PaymentQRForm
+from scoring.money.selectors.qrs import reading_of
+from scoring.money.services import qrs
+from scoring.web.access import (
     check_own_or_keeps_score,
     for_players,
     heavy,
     keeps_score,
     takes_upload,
 )
-from scoring.core.http.lookups import number_in, player_or_404, tab_or_404
-from scoring.core.http.responses import action_view, posted, saved, write_from
-from scoring.models import PaymentQR
-from scoring.money.forms.qrs import PaymentQRForm
-from scoring.money.selectors.qrs import reading_of
-from scoring.money.services import qrs
+from scoring.web.lookups import number_in, player_or_404, tab_or_404
+from scoring.web.responses import action_view, posted, saved, write_from
 
 
 @for_players

@@ -3,15 +3,15 @@
 from django.http import Http404, HttpRequest, HttpResponse
 
 from scoring.core.expectations import RielRate
-from scoring.core.http.lookups import tab_or_404
-from scoring.core.http.responses import form_view, posted
-from scoring.core.parsing.amounts import write_amount
 from scoring.models import Ledger
 from scoring.money.forms.hosts import HostForm
 from scoring.money.forms.settings import CashStepForm, RateForm
 from scoring.money.selectors.cash import cash_step
 from scoring.money.selectors.tabs import gathering_tab_of
 from scoring.money.services import presence, settings
+from scoring.parsing.amounts import write_amount
+from scoring.web.lookups import tab_or_404
+from scoring.web.responses import form_view, posted
 
 
 def set_host(request: HttpRequest, tab_id: int) -> HttpResponse:

@@ -5,11 +5,6 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
-from scoring.core.http.access import for_players, keeps_score
-from scoring.core.http.etags import ledger_etag, session_money_etag
-from scoring.core.http.live import live
-from scoring.core.http.lookups import gathering_or_404, number_in, session_or_404
-from scoring.core.http.paging import page_of
 from scoring.models import Ledger, Session
 from scoring.money.selectors.bars import balance_bars
 from scoring.money.selectors.cards import plan_cards
@@ -24,6 +19,11 @@ from scoring.money.selectors.results import (
 from scoring.money.selectors.state import TabState
 from scoring.money.selectors.tabs import Line, entries_on, is_in_play, players_in, players_on
 from scoring.money.services.payments import current_plan
+from scoring.web.access import for_players, keeps_score
+from scoring.web.etags import ledger_etag, session_money_etag
+from scoring.web.live import live
+from scoring.web.lookups import gathering_or_404, number_in, session_or_404
+from scoring.web.paging import page_of
 
 from .lookups import running_tab_or_404
 

@@ -5,7 +5,6 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from scoring.core.http.lookups import gathering_or_404, player_or_404, session_or_404
 from scoring.models import Ledger
 from scoring.money.selectors.debts import debts_of
 from scoring.money.selectors.results import gathering_results, running_state, session_results
@@ -17,6 +16,7 @@ from scoring.money.selectors.share import (
     session_post,
 )
 from scoring.money.services.payments import current_plan
+from scoring.web.lookups import gathering_or_404, player_or_404, session_or_404
 
 from .lookups import currency_or_404, running_tab_or_404
 

@@ -6,16 +6,16 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from scoring.core.http.access import for_players
-from scoring.core.http.etags import ledger_etag
-from scoring.core.http.live import live
-from scoring.core.http.lookups import line_or_404, player_or_404, tab_or_404
-from scoring.core.http.paging import page_of
-from scoring.core.http.responses import refused
 from scoring.models import Ledger
 from scoring.money.selectors.debts import debts_of
 from scoring.money.selectors.statements import tab_statements, whole_statement
 from scoring.money.services.payments import current_plan
+from scoring.web.access import for_players
+from scoring.web.etags import ledger_etag
+from scoring.web.live import live
+from scoring.web.lookups import line_or_404, player_or_404, tab_or_404
+from scoring.web.paging import page_of
+from scoring.web.responses import refused
 
 from .lookups import currency_or_404
 

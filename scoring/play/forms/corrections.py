@@ -10,14 +10,14 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from scoring.base import limits
-from scoring.core.formatting.language import translated
-from scoring.core.forms import CompositeForm, Form, NightField, TextField, WholeNumberField
-from scoring.core.parsing.currencies import decimals
 from scoring.core.rounds import terms_used
+from scoring.formatting.language import translated
 from scoring.games.forms import RoundForm, player_field
 from scoring.games.registry import DEFAULT_TERMS, game_of
 from scoring.models import Player, Session
 from scoring.models.records import TermsRecord
+from scoring.parsing.currencies import decimals
+from scoring.web.forms import CompositeForm, Form, NightField, TextField, WholeNumberField
 
 from .terms import StakeForm, TermsForm, stake_initial
 

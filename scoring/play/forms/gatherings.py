@@ -6,9 +6,9 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from scoring.base import limits
-from scoring.core.forms import CHOICE_ERRORS, Form, TextField
 from scoring.models import Session
 from scoring.play.selectors.sessions import nights_to_join
+from scoring.web.forms import CHOICE_ERRORS, Form, TextField
 
 
 class NameForm(Form):

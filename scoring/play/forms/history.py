@@ -3,9 +3,9 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from scoring.core.forms import PlayerField
-from scoring.core.periods import PeriodForm
 from scoring.models import Player
+from scoring.web.forms import PlayerField
+from scoring.web.periods import PeriodForm
 
 
 class HistoryForm(PeriodForm):

@@ -9,11 +9,11 @@ from django.utils.translation import gettext_lazy as _
 
 from scoring.base import limits
 from scoring.base.names import name_key, read_name
-from scoring.core.forms import Form, TextField, refusals_as_errors
 from scoring.core.players import last_change_of_names
 from scoring.games.make_ten.forms import HouseRulesForm
 from scoring.games.registry import DEFAULT_TERMS
 from scoring.models import Player
+from scoring.web.forms import Form, TextField, refusals_as_errors
 
 from .terms import StakeForm
 

@@ -6,11 +6,11 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from scoring.base import limits
-from scoring.core.formatting.language import translated
-from scoring.core.forms import AmountField, CompositeForm, CurrencyField, Form, refusals_as_errors
-from scoring.core.parsing.amounts import read_amount, write_amount
+from scoring.formatting.language import translated
 from scoring.games.registry import game_of
 from scoring.models.records import TermsRecord
+from scoring.parsing.amounts import read_amount, write_amount
+from scoring.web.forms import AmountField, CompositeForm, CurrencyField, Form, refusals_as_errors
 
 
 class StakeForm(Form):

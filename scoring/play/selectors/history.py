@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 
 from django.utils.translation import gettext as _
 
-from scoring.core.formatting.dates import day_and_clock
-from scoring.core.formatting.names import marked_voided
+from scoring.formatting.dates import day_and_clock
+from scoring.formatting.names import marked_voided
 from scoring.games.registry import DEFAULT_TERMS, game_of
 from scoring.games.terms import stake_in_words, stakes_in_words, terms_in_words
 from scoring.models import Change, Ledger, Player

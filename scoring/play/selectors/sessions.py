@@ -8,13 +8,13 @@ from typing import Any
 from django.db.models import BigIntegerField, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from scoring.core.formatting.numbers import in_points, matches, money
-from scoring.core.parsing.dates import horizon
-from scoring.core.periods import Period
 from scoring.core.standings import SessionTotals, latest_seats, totals_of_each
+from scoring.formatting.numbers import in_points, matches, money
 from scoring.games.registry import game_of
 from scoring.models import Gathering, ImportedPart, Player, Session
 from scoring.money.selectors.state import Status, owed_tabs
+from scoring.parsing.dates import horizon
+from scoring.web.periods import Period
 
 _GATHERING_SPAN = timedelta(days=7)
 _NIGHTS_TO_JOIN = 20

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from scoring.base import limits
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
-from scoring.core.entry_words import tab_title
 from scoring.core.writes import Stale, Write, idempotent, log_change
+from scoring.formatting.entry_words import tab_title
 from scoring.models import Change, Gathering, MoneyLink, Presence, Session, Tab
 from scoring.money.selectors.tabs import carry_overs, changes_on, players_on
 from scoring.money.services.balances import add_to_balances, raise_version

@@ -7,10 +7,10 @@ from django.db import transaction
 
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
-from scoring.core.entry_words import tab_title
 from scoring.core.players import check_not_merged
 from scoring.core.standings import latest_seats
 from scoring.core.writes import Stale, Write, idempotent
+from scoring.formatting.entry_words import tab_title
 from scoring.games.registry import game_of
 from scoring.models import Change, Player, Session, Tab
 from scoring.money.selectors.presence import open_round_of, seats_at, tables_on

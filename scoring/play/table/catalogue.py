@@ -6,11 +6,11 @@ from typing import Any
 from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from scoring.base import limits
-from scoring.core.formatting.looks import own_colour
-from scoring.core.parsing.dates import horizon
 from scoring.core.players import recent_players
+from scoring.formatting.looks import own_colour
 from scoring.games.sameness import usual_key
 from scoring.models import Ledger, Round, Score, Session, Standing, Terms
+from scoring.parsing.dates import horizon
 
 OPEN_TABLES_HELD = limits.OPEN_TABLES_IN_GATHERING
 _PLAYERS_HELD = 300

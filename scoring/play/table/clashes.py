@@ -10,11 +10,11 @@ from django.db import transaction
 
 from scoring.base.messages import Message, _
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.language import translated
-from scoring.core.formatting.numbers import signed_money
 from scoring.core.locks import lock_players
 from scoring.core.rounds import read_rounds
 from scoring.core.writes import Write, log_change
+from scoring.formatting.language import translated
+from scoring.formatting.numbers import signed_money
 from scoring.games.registry import game_of
 from scoring.models import Change, Player, Session
 from scoring.models.records import TermsRecord

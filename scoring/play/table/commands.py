@@ -14,10 +14,10 @@ from pydantic import (
 
 from scoring.base import limits
 from scoring.base.names import read_text
-from scoring.core.parsing.currencies import read_currency
-from scoring.core.parsing.dates import horizon
 from scoring.core.writes import Write
 from scoring.games.make_ten.hand_entry import Hand
+from scoring.parsing.currencies import read_currency
+from scoring.parsing.dates import horizon
 from scoring.play.services import seating, sessions, steps
 from scoring.play.services.edits import Step
 from scoring.play.services.open_round import OpenRound

@@ -6,8 +6,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from scoring.core.formatting.names import listed
-from scoring.core.formatting.numbers import money
+from scoring.formatting.names import listed
+from scoring.formatting.numbers import money
 from scoring.games.registry import GAMES, game_of
 from scoring.games.terms import terms_in_words
 from scoring.models import Change, Player

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from scoring.core.entry_words import tab_title
+from scoring.formatting.entry_words import tab_title
 from scoring.models import Session, Standing
 from scoring.money.selectors.presence import seats_at, tables_on
 

@@ -12,15 +12,15 @@ from django.templatetags.static import static
 from django.utils.translation import get_language
 
 import scoring
-from scoring.core.bundles import bundle
-from scoring.core.formatting.language import current_locale
-from scoring.core.formatting.numbers import money
-from scoring.core.parsing.currencies import currencies_in_use, decimals, known_currencies
+from scoring.formatting.language import current_locale
+from scoring.formatting.numbers import money
 from scoring.games import ready_made
 from scoring.games.forms import RulesForm
 from scoring.games.interface import Game
 from scoring.games.registry import GAMES
 from scoring.models.records import TermsRecord
+from scoring.parsing.currencies import currencies_in_use, decimals, known_currencies
+from scoring.web.bundles import bundle
 
 _APP = Path(scoring.__file__).parent
 _FIGURE = re.compile(r"1(\D+)234\D+567(?:(\D)\d+)?")

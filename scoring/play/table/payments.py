@@ -8,9 +8,9 @@ from django.utils.translation import gettext
 
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
-from scoring.core.entry_words import describe_movement, tab_title
-from scoring.core.formatting.numbers import money
 from scoring.core.writes import Write
+from scoring.formatting.entry_words import describe_movement, tab_title
+from scoring.formatting.numbers import money
 from scoring.models import Balance, Change, Entry, Movement, Player, Session
 from scoring.money.services import entries, payments
 

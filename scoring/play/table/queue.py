@@ -8,9 +8,9 @@ from django.db import transaction
 
 from scoring.base.messages import Message
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.language import translated
 from scoring.core.locks import lock_players
 from scoring.core.rounds import read_round
+from scoring.formatting.language import translated
 from scoring.models import Change, Session
 from scoring.play.services import undo
 from scoring.play.services.edits import locked_sessions

@@ -11,12 +11,10 @@ from django.db import transaction
 from django.db.models import F, Max, Q, QuerySet
 from django.urls import reverse
 
-from scoring.core.change_log import describe
-from scoring.core.entry_words import describe_claim
-from scoring.core.formatting.looks import own_colour
-from scoring.core.http.etags import session_etag
-from scoring.core.parsing.json_fields import without_empty
 from scoring.core.rounds import read_round, read_rounds
+from scoring.formatting.change_log import describe
+from scoring.formatting.entry_words import describe_claim
+from scoring.formatting.looks import own_colour
 from scoring.games.registry import GAMES
 from scoring.models import Change, Session
 from scoring.models.records import TERMS_SETTINGS, RoundRecord, SessionPart
@@ -24,7 +22,9 @@ from scoring.models.totals import Tally
 from scoring.money.selectors.claims import open_claims
 from scoring.money.selectors.state import carried_tabs
 from scoring.money.selectors.tabs import entry_balances, last_stored_plan
+from scoring.parsing.json_fields import without_empty
 from scoring.play.services.edits import Edit, lock_session
+from scoring.web.etags import session_etag
 
 from .entries import OTHER, edit_of, entry_of, players_in
 from .other_tables import OtherTables

@@ -7,9 +7,9 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from scoring.base.messages import Message
-from scoring.core.formatting.language import translated
-from scoring.core.formatting.names import listed
-from scoring.core.formatting.numbers import score, signed_money
+from scoring.formatting.language import translated
+from scoring.formatting.names import listed
+from scoring.formatting.numbers import score, signed_money
 from scoring.games.registry import game_of
 from scoring.games.rounds import score_rounds
 from scoring.games.terms import game_name, terms_in_words

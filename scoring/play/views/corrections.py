@@ -16,13 +16,10 @@ from django.utils.translation import gettext
 from scoring.base.messages import _
 from scoring.base.refusals import Refusal
 from scoring.core.expectations import SessionVersion
-from scoring.core.formatting.language import translated
-from scoring.core.forms import Form, WholeNumberField
-from scoring.core.http.lookups import session_or_404
-from scoring.core.http.responses import form_view, posted
 from scoring.core.players import recent_players
 from scoring.core.rounds import read_round, read_rounds, terms_used
 from scoring.core.standings import players_of
+from scoring.formatting.language import translated
 from scoring.games.forms import RoundForm
 from scoring.games.registry import game_of
 from scoring.games.terms import essential_terms
@@ -37,6 +34,9 @@ from scoring.play.forms.corrections import (
 from scoring.play.services import corrections
 from scoring.play.services.corrections import Correction
 from scoring.play.services.preview import mark_of, preview
+from scoring.web.forms import Form, WholeNumberField
+from scoring.web.lookups import session_or_404
+from scoring.web.responses import form_view, posted
 
 Describe = Callable[[Session], Correction]
 

@@ -4,13 +4,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext_lazy as _
 
-from scoring.core.forms import Form, TextField
-from scoring.core.http.access import for_players, own_player_id
-from scoring.core.http.lookups import player_or_404
-from scoring.core.http.responses import form_view, posted
 from scoring.models import Enquiry, Round
 from scoring.play.selectors.enquiries import as_they_stand
 from scoring.play.services import enquiries
+from scoring.web.access import for_players, own_player_id
+from scoring.web.forms import Form, TextField
+from scoring.web.lookups import player_or_404
+from scoring.web.responses import form_view, posted
 
 
 class QuestionForm(Form):

@@ -3,11 +3,6 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
-from scoring.core.http.access import for_players
-from scoring.core.http.etags import ledger_etag
-from scoring.core.http.live import live
-from scoring.core.http.lookups import gathering_or_404, session_or_404
-from scoring.core.http.responses import action_view, form_view, posted, saved, write_from
 from scoring.models import Change, Entry, Ledger
 from scoring.money.selectors.effects import changes_from, effect_of
 from scoring.money.selectors.gatherings import gathering_context
@@ -17,6 +12,11 @@ from scoring.money.selectors.tabs import onward_tabs
 from scoring.play.forms.gatherings import JoinForm, NameForm
 from scoring.play.selectors.sessions import summarise
 from scoring.play.services import gatherings
+from scoring.web.access import for_players
+from scoring.web.etags import ledger_etag
+from scoring.web.live import live
+from scoring.web.lookups import gathering_or_404, session_or_404
+from scoring.web.responses import action_view, form_view, posted, saved, write_from
 
 
 @for_players

@@ -6,11 +6,6 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.utils import timezone
 
-from scoring.core.http.access import for_players
-from scoring.core.http.etags import ledger_etag, session_etag, session_money_etag
-from scoring.core.http.live import live
-from scoring.core.http.lookups import number_in, session_or_404
-from scoring.core.http.paging import page_of
 from scoring.core.players import merged_players
 from scoring.core.rounds import terms_used
 from scoring.core.standings import session_chart
@@ -23,6 +18,11 @@ from scoring.play.forms.history import HistoryForm
 from scoring.play.selectors.history import log_lines
 from scoring.play.selectors.sessions import dated_ahead, find_sessions, summarise
 from scoring.play.selectors.sheet import rounds_on_sheet, sheet_rows
+from scoring.web.access import for_players
+from scoring.web.etags import ledger_etag, session_etag, session_money_etag
+from scoring.web.live import live
+from scoring.web.lookups import number_in, session_or_404
+from scoring.web.paging import page_of
 
 SESSIONS_ON_A_PAGE = 18
 ROUNDS_ON_A_PAGE = 200

@@ -6,8 +6,6 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from scoring.core.expectations import SessionVersion
-from scoring.core.http.lookups import gathering_or_404, player_or_404, session_or_404
-from scoring.core.http.responses import action_view, saved, write_from
 from scoring.core.standings import latest_seats
 from scoring.games.registry import game_of
 from scoring.models import Player, Tab
@@ -15,6 +13,8 @@ from scoring.money.selectors.presence import company_on, open_round_of, tables_o
 from scoring.money.selectors.tabs import players_on
 from scoring.play.services import moving, steps
 from scoring.rules import IncidentKind
+from scoring.web.lookups import gathering_or_404, player_or_404, session_or_404
+from scoring.web.responses import action_view, saved, write_from
 
 
 @require_safe

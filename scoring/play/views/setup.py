@@ -8,13 +8,13 @@ from django.views.decorators.http import require_safe
 from scoring.base import limits
 from scoring.base.names import name_key
 from scoring.core.expectations import NewestSession, SessionVersion
-from scoring.core.http.lookups import number_in, session_or_404
-from scoring.core.http.responses import action_view, form_view, saved, write_from
 from scoring.core.players import lookalikes
 from scoring.core.standings import latest_seats
 from scoring.models import Change, Player
 from scoring.play.forms.setup import SetUpForm
 from scoring.play.services import sessions
+from scoring.web.lookups import number_in, session_or_404
+from scoring.web.responses import action_view, form_view, saved, write_from
 
 from .start_page import start_page
 

@@ -11,20 +11,20 @@ from django.views.decorators.http import require_safe
 
 from scoring.base import limits
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.language import translated
-from scoring.core.http.access import for_players, keeps_score
-from scoring.core.http.live import SEEN
-from scoring.core.parsing.amounts import read_amount
-from scoring.core.parsing.currencies import read_currency
+from scoring.formatting.language import translated
 from scoring.games.registry import DEFAULT_TERMS, KINDS, USUAL_KIND
 from scoring.models import Session
 from scoring.money.selectors.balances import outstanding
 from scoring.money.selectors.claims import open_claims
+from scoring.parsing.amounts import read_amount
+from scoring.parsing.currencies import read_currency
 from scoring.play.forms.terms import StakeForm
 from scoring.play.selectors.enquiries import waiting_enquiries
 from scoring.play.selectors.sessions import open_gatherings, open_sessions, past_sessions
 from scoring.play.table.catalogue import OPEN_TABLES_HELD
 from scoring.play.table.page import edition, page_context, start_page_files
+from scoring.web.access import for_players, keeps_score
+from scoring.web.live import SEEN
 
 EDITION = "Bitledger-Edition"
 _FOR_A_YEAR = "private, max-age=31536000, immutable"

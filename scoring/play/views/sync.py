@@ -9,12 +9,8 @@ from django.views.decorators.http import require_http_methods
 from pydantic import BaseModel
 
 from scoring.base.names import has_control
-from scoring.core.formatting.language import translated
-from scoring.core.http.access import device_name, takes_upload
-from scoring.core.http.etags import ledger_etag, night_etag
-from scoring.core.http.live import SEEN
-from scoring.core.http.responses import saved
 from scoring.core.identity import ledger_id
+from scoring.formatting.language import translated
 from scoring.models import Session
 from scoring.play.table.bounds import Items, at_most, read_json
 from scoring.play.table.catalogue import catalogue, held_sessions
@@ -24,6 +20,10 @@ from scoring.play.table.page import edition
 from scoring.play.table.questions import Decision
 from scoring.play.table.queue import MOST_COMMANDS, Receipt, receive
 from scoring.play.table.snapshot import snapshot_of
+from scoring.web.access import device_name, takes_upload
+from scoring.web.etags import ledger_etag, night_etag
+from scoring.web.live import SEEN
+from scoring.web.responses import saved
 
 MOST_BYTES = 8_000_000
 

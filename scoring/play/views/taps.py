@@ -4,16 +4,16 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from scoring.core.expectations import SessionVersion
-from scoring.core.http.lookups import (
-    session_or_404,
-)
-from scoring.core.http.responses import action_view, form_view, posted, refused, saved, write_from
 from scoring.core.rounds import read_round
 from scoring.core.standings import latest_seats
 from scoring.games.make_ten.forms import WinForm
 from scoring.play.forms.setup import SeatsForm
 from scoring.play.selectors.sessions import latest_dealer_id
 from scoring.play.services import seating, sessions, steps, undo
+from scoring.web.lookups import (
+    session_or_404,
+)
+from scoring.web.responses import action_view, form_view, posted, refused, saved, write_from
 
 
 @action_view

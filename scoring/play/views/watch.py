@@ -8,17 +8,17 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from scoring.core.http.access import for_players, origin_for_others, public
-from scoring.core.http.etags import session_money_etag, watch_etag
-from scoring.core.http.live import live
-from scoring.core.http.lookups import session_or_404
-from scoring.core.http.responses import action_view, saved, write_from
 from scoring.models import Session
 from scoring.money.selectors.watching import watch_context, watched_qr
 from scoring.money.views.qrs import qr_picture
 from scoring.play.services import sessions
 from scoring.play.table.page import edition, page_context
 from scoring.play.table.snapshot import snapshot_of
+from scoring.web.access import for_players, origin_for_others, public
+from scoring.web.etags import session_money_etag, watch_etag
+from scoring.web.live import live
+from scoring.web.lookups import session_or_404
+from scoring.web.responses import action_view, saved, write_from
 
 from .start_page import reload_released_page
 

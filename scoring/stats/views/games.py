@@ -6,11 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from scoring.core.forms import ChoiceField, Form
-from scoring.core.http.responses import form_view, posted
 from scoring.core.writes import Write
 from scoring.games.sameness import Games, merge_games, part_game
 from scoring.models import Change, Ledger
+from scoring.web.forms import ChoiceField, Form
+from scoring.web.responses import form_view, posted
 
 
 class MergeGamesForm(Form):

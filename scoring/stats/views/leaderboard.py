@@ -11,20 +11,20 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from scoring.core.formatting import numbers
-from scoring.core.formatting.chart import line_chart
-from scoring.core.formatting.dates import day
-from scoring.core.formatting.looks import colour_of, initial
-from scoring.core.formatting.names import listed
-from scoring.core.http.access import for_players
-from scoring.core.http.etags import ledger_etag
-from scoring.core.http.live import live
-from scoring.core.periods import Period, PeriodForm
-from scoring.core.picture import Card, Picture, Row, as_of_now
+from scoring.formatting import numbers
+from scoring.formatting.chart import line_chart
+from scoring.formatting.dates import day
+from scoring.formatting.looks import colour_of, initial
+from scoring.formatting.names import listed
+from scoring.formatting.picture import Card, Picture, Row, as_of_now
 from scoring.games.sameness import Games
 from scoring.models import Ledger
 from scoring.stats.measures import POINTS
 from scoring.stats.season import Season, season_of
+from scoring.web.access import for_players
+from scoring.web.etags import ledger_etag
+from scoring.web.live import live
+from scoring.web.periods import Period, PeriodForm
 
 #: A choice's name, its address, and whether it is the one shown.
 Chip = tuple[str, str, bool]

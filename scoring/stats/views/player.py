@@ -7,17 +7,17 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from scoring.core.formatting.chart import Series, line_chart
-from scoring.core.formatting.dates import day
-from scoring.core.formatting.looks import own_colour
-from scoring.core.http.access import for_players
-from scoring.core.http.etags import ledger_etag
-from scoring.core.http.live import live
-from scoring.core.http.lookups import player_or_404
+from scoring.formatting.chart import Series, line_chart
+from scoring.formatting.dates import day
+from scoring.formatting.looks import own_colour
 from scoring.models import Ledger
 from scoring.stats.career import career_of
 from scoring.stats.measures import MATCHES, Measure
 from scoring.stats.unpaid import unpaid_of
+from scoring.web.access import for_players
+from scoring.web.etags import ledger_etag
+from scoring.web.live import live
+from scoring.web.lookups import player_or_404
 
 
 @for_players

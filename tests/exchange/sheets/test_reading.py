@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.base.refusals import Refusal
-from scoring.core.parsing.dates import Order
 from scoring.exchange.sheets.checking import read_sheet
 from scoring.exchange.sheets.content import Options, Question, added_up
 from scoring.exchange.sheets.guessing import find_table
+from scoring.parsing.dates import Order
 
 from .files import as_csv, as_xlsx
 

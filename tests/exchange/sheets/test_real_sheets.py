@@ -52,8 +52,9 @@ SHEETS = {
     ),
     "across, with dots": ("Name,14.1.2025,18.1.2025\nA,1,2\nB,-1,-2", (RIEL, 2, [3, -3])),
     "a bill with no cost": (
-        "Date,Description,Category,Cost,Currency,A,B\n2025-02-01,Rice,General,,KHR,5,-5",
-        ("", 0, [5, -5]),
+        "Date,Description,Category,Cost,Currency,A,B\n2025-02-01,Rice,General,,KHR,5,-5\n"
+        "2025-02-02,Tea,General,2,KHR,1,-1",
+        ("", 0, [6, -6]),
     ),
     "tenths": (
         "Date,A,B,C\n2025-02-01,1.1,-0.55,-0.55\n,0.3,-0.2,-0.1",

@@ -1,4 +1,4 @@
-// Lays out and paints a `Picture` of scoring/core/picture.py, as several if its QRs need that.
+// Lays out and paints a `Picture` of scoring/formatting/picture.py, as several if its QRs need that.
 import { card, chart, columnWidths, paragraph, space, stacked, sum, table } from "./blocks.js";
 import { colourOf, Pen } from "./pen.js";
 

@@ -1,4 +1,4 @@
-// A player's colour and initial, by the rules of scoring/core/formatting/looks.py.
+// A player's colour and initial, by the rules of scoring/formatting/looks.py.
 import { colours, nameOf } from "../night/names.js";
 import { clustersOf } from "./format.js";
 

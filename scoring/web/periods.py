@@ -5,8 +5,9 @@ from zoneinfo import ZoneInfo
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from scoring.parsing.dates import horizon
+
 from .forms import DayField, Form
-from .parsing.dates import horizon
 
 
 @dataclass(frozen=True)

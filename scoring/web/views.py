@@ -6,12 +6,11 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.language import translated
-from scoring.core.http.access import for_players
-from scoring.core.http.responses import action_view, saved
-from scoring.core.parsing.echo import echo_of
-
-from . import ledger
+from scoring.core import ledger
+from scoring.formatting.language import translated
+from scoring.web.access import for_players
+from scoring.web.echo import echo_of
+from scoring.web.responses import action_view, saved
 
 
 @for_players

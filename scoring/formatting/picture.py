@@ -12,8 +12,8 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from .formatting.chart import Series
-from .formatting.dates import day_and_clock
+from scoring.formatting.chart import Series
+from scoring.formatting.dates import day_and_clock
 
 
 @dataclass(frozen=True)

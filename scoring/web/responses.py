@@ -16,12 +16,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from scoring.base.refusals import Refusal
-from scoring.core.change_log import describe
 from scoring.core.expectations import Expectation
-from scoring.core.formatting.language import translated
-from scoring.core.forms import Form
 from scoring.core.writes import Stale, Write, landed, new_key
+from scoring.formatting.change_log import describe
+from scoring.formatting.language import translated
 from scoring.models import Change
+from scoring.web.forms import Form
 
 from .access import device_name
 

@@ -6,11 +6,10 @@ from typing import Any
 from django.utils.translation import gettext
 
 from scoring.base import limits
-from scoring.core.formatting.numbers import money
-
-from .amounts import read_amount, read_optional_amount
-from .currencies import DOLLAR, RIEL, read_currency
-from .dollars import dollars_in_riel
+from scoring.formatting.numbers import money
+from scoring.parsing.amounts import read_amount, read_optional_amount
+from scoring.parsing.currencies import DOLLAR, RIEL, read_currency
+from scoring.parsing.dollars import dollars_in_riel
 
 
 def echo_of(typed: Mapping[str, Any]) -> str:

@@ -8,9 +8,9 @@ from babel.numbers import format_decimal, get_currency_name, get_currency_symbol
 from django.utils.translation import gettext, ngettext
 
 from scoring.base.points import Points
-from scoring.core.parsing.currencies import DOLLAR, RIEL, decimals, major_units
-from scoring.core.parsing.dollars import CENTS
 from scoring.models import Entry
+from scoring.parsing.currencies import DOLLAR, RIEL, decimals, major_units
+from scoring.parsing.dollars import CENTS
 
 from .language import current_locale
 

@@ -7,10 +7,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from scoring.base.messages import Message
-from scoring.core.entry_words import logged_entry
-from scoring.core.formatting.language import translated
-from scoring.core.formatting.names import listed, shorten
-from scoring.core.formatting.numbers import money, signed
+from scoring.formatting.entry_words import logged_entry
+from scoring.formatting.language import translated
+from scoring.formatting.names import listed, shorten
+from scoring.formatting.numbers import money, signed
 from scoring.models import Change
 
 Kind = Change.Kind

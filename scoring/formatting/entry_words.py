@@ -8,8 +8,8 @@ from django.utils import translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from scoring.core.formatting.names import listed
-from scoring.core.formatting.numbers import money
+from scoring.formatting.names import listed
+from scoring.formatting.numbers import money
 from scoring.models import Claim, Entry, Movement, Tab
 
 Kind, Purpose = Entry.Kind, Entry.Purpose

@@ -16,11 +16,11 @@ from django.utils.translation import gettext_lazy as _
 from scoring.base import limits
 from scoring.base.names import read_text
 from scoring.base.refusals import Refusal
-from scoring.core.formatting.language import translated
-from scoring.core.formatting.numbers import currency_name
-from scoring.core.parsing.currencies import OFFERED_FIRST, currencies_in_use
-from scoring.core.parsing.dates import read_day, why_too_late
+from scoring.formatting.language import translated
+from scoring.formatting.numbers import currency_name
 from scoring.models import Ledger
+from scoring.parsing.currencies import OFFERED_FIRST, currencies_in_use
+from scoring.parsing.dates import read_day, why_too_late
 
 CHOOSE = _("Choose one of these.")
 CHOICE_ERRORS: dict[str, Any] = dict.fromkeys(

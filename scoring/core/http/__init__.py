@@ -1,1 +1,0 @@
-"""How views answer: access, writes, polling and paging."""

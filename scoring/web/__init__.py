@@ -1,0 +1,1 @@
+"""How views answer: access, forms, writes, polling and paging."""
