@@ -15,6 +15,7 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 from python_calamine import CalamineError, CalamineSheet, SheetVisibleEnum, load_workbook
 
 MOST_MEMORY = 300 * 2**20
+ODS_ERROR_MARKS = re.compile(rb' office:string-value=""| calcext:value-type="error"')
 COUNTS_FROM_1904 = re.compile(rb'date1904="(1|true)"|null-date [^>]*"1904')
 
 
@@ -25,7 +26,7 @@ def with_errors_as_text(data: bytes) -> bytes:
     with ZipFile(BytesIO(data)) as given, ZipFile(mended := BytesIO(), "w") as copy:
         for name in given.namelist():
             xml = given.read(name).replace(b' t="e"', b' t="str"')
-            copy.writestr(name, xml.replace(b' office:string-value=""', b""))
+            copy.writestr(name, ODS_ERROR_MARKS.sub(b"", xml))
     return mended.getvalue()
 
 

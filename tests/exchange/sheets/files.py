@@ -2,6 +2,7 @@
 
 import csv
 from io import BytesIO, StringIO
+from zipfile import ZipFile
 
 from openpyxl import Workbook
 
@@ -25,4 +26,17 @@ def as_xlsx(**sheets):
             for row in content:
                 sheet.append(row)
     workbook.save(file := BytesIO())
+    return file.getvalue()
+
+
+def as_ods(rows):
+    """Of text alone. A cell that starts with # is marked as an error."""
+    error = ' office:string-value="" calcext:value-type="error"'
+    cell = '<table:table-cell office:value-type="string"{}><text:p>{}</text:p></table:table-cell>'
+    cells = ("".join(cell.format(error * (one[0] == "#"), one) for one in row) for row in rows)
+    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in cells)
+    with ZipFile(file := BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="Nights">{body}</table:table>')
     return file.getvalue()

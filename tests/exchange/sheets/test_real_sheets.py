@@ -17,7 +17,7 @@ from scoring.exchange.sheets.tables import Choices
 from scoring.exchange.verify import verify
 from scoring.models import Session, Standing
 
-from .files import as_xlsx
+from .files import as_ods, as_xlsx
 from .ledger import nights, owed, won
 from .test_examples import POKERNOW
 from .test_preview import paste, preview
@@ -182,9 +182,10 @@ def test_a_hidden_tab_is_read_only_if_it_is_chosen(import_sheet):
     assert owed()["A"] == 21
 
 
-def test_a_workbooks_errors_are_named(import_sheet):
-    rows = [["Date", "A", "B"], [date(2025, 2, 1), 1, -1], ["#VALUE!", 2, -2], ["#REF!"] * 3]
-    said = import_sheet(as_xlsx(Nights=rows))
+@pytest.mark.parametrize("write", [as_ods, lambda rows: as_xlsx(Nights=rows)], ids=["ods", "xlsx"])
+def test_a_workbooks_errors_are_named(import_sheet, write):
+    rows = [["Date", "A", "B"], ["2025-02-01", "1", "-1"], ["#VALUE!", "2", "-2"], ["#REF!"] * 3]
+    said = import_sheet(write(rows))
     assert "Row 3, column A (Date): “#VALUE!”" in said
     assert "Row 4, column B (A): “#REF!”" in said
 
