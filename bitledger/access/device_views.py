@@ -5,7 +5,6 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from bitledger.models import Device
@@ -65,7 +64,7 @@ def revoke(request: DeviceRequest, pk: int) -> HttpResponse:
 
 
 def _managed_by(device: Device) -> QuerySet[Device]:
-    paired = Device.objects.filter(expires_at__gt=timezone.now(), status=Device.Status.ADMITTED)
+    paired = devices.live().filter(status=Device.Status.ADMITTED)
     return paired.filter(pk=device.pk) if device.tonight_only else paired
 
 

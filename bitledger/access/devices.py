@@ -7,6 +7,7 @@ from hashlib import sha256
 from itertools import count
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from bitledger.models import Device, PairingCode
@@ -63,6 +64,10 @@ def admit(
         },
     )
     return device, secret
+
+
+def live() -> QuerySet[Device]:
+    return Device.objects.filter(expires_at__gt=timezone.now())
 
 
 def role_of(device: Device | None) -> Role:

@@ -51,7 +51,7 @@ def replace_invitation(old_token: str) -> None:
 def ask(player_id: int, *, user_agent: str, secret: str, earlier: Device | None = None) -> Device:
     """It takes the place of the browser's `earlier` request, which the log has already."""
     player, now = lock_player(player_id), timezone.now()
-    asking = _live().exclude(status=Status.ADMITTED)
+    asking = devices.live().exclude(status=Status.ADMITTED)
     theirs = asking.filter(player=player, status=Status.WAITING)
     if known := devices.recognise(secret):
         return known
@@ -71,7 +71,7 @@ def requests() -> list[Request]:
     if not waiting:
         return []
     now_is = merged_players(device.player_id or 0 for device in waiting)
-    admitted = list(_live().filter(status=Status.ADMITTED).values_list("player", flat=True))
+    admitted = list(devices.live().filter(status=Status.ADMITTED).values_list("player", flat=True))
     ids = {one: now_is.get(one.player_id or 0, one.player_id or 0) for one in waiting}
     players = Player.objects.in_bulk(ids.values())
     return [Request(device, players[pk], admitted.count(pk)) for device, pk in ids.items()]
@@ -112,13 +112,9 @@ def note_paired(device: Device) -> None:
         _log(Write(device=device.name), "let_in", device.player)
 
 
-def _live() -> QuerySet[Device]:
-    return Device.objects.filter(expires_at__gt=timezone.now())
-
-
 def _waiting() -> QuerySet[Device]:
     was_merged = Q(status=Status.ADMITTED, player__merged_into__isnull=False)
-    return _live().filter(Q(status=Status.WAITING) | was_merged, keeps_score=False)
+    return devices.live().filter(Q(status=Status.WAITING) | was_merged, keeps_score=False)
 
 
 def _log(write: Write, what: str, player: Player | None) -> Change:

@@ -103,6 +103,10 @@ class Session(models.Model):
     def is_open(self) -> bool:
         return self.ended_at is None and not self.voided
 
+    @classmethod
+    def still_open(cls) -> "models.QuerySet[Session]":
+        return cls.objects.filter(ended_at=None, voided=False)
+
     @property
     def settling_tab(self) -> Tab:
         """Its gathering's, or else its own."""

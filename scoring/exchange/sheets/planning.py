@@ -183,9 +183,9 @@ def _add_what_is_new(plan: Plan, sheet: Sheet, earlier: dict[str, list[Earlier]]
     for written in sheet.parts:
         part = replace(written, lines=list(_for_the_ledger(written, plan.naming, default_game)))
         found = compare(part, earlier[part.mark])
-        for one in earlier[part.mark]:
+        if stored := earlier[part.mark]:
             here = Counter(fingerprint(line, part.unit) for line in part.lines)
-            gone |= dict.fromkeys(one.rows - here, part.day)
+            gone |= {row: part.day for one in stored for row in one.rows - here}
         if found.clashes:
             sheet.notes.append(_clash(part))
             continue

@@ -71,10 +71,9 @@ class Sorter:
 
     def _holds_results(self, row: Row, written: str) -> bool:
         table, is_at_the_foot = self.table, self._is_at_the_foot(row)
-        has_figures = any(is_figure(row[one]) or is_error(row[one]) for one in table.figures)
-        if not has_figures and self._is_header(row, written):
-            return False
-        if not has_figures:
+        if not any(is_figure(row[one]) or is_error(row[one]) for one in table.figures):
+            if self._is_header(row, written):
+                return False
             self._is_past_the_end |= is_at_the_foot and any(map(says_total, row.cells))
             # A date by itself heads the rows below, and a Total column may run on past the last.
             if any(not (is_blank(one) or is_figure(one) or is_day(one)) for one in row.cells):

@@ -60,7 +60,7 @@ def undecided_at(tables: Iterable[Session]) -> set[int]:
 
 
 def open_tables_of(player: Player, currency: str) -> QuerySet[Session]:
-    tables = Session.objects.filter(ended_at=None, voided=False, tab__currency=currency)
+    tables = Session.still_open().filter(tab__currency=currency)
     return tables.filter(tab__balances__player=player).select_related("tab")
 
 

@@ -229,7 +229,7 @@ def is_in_play(tab: Tab) -> bool:
 
 def in_play(field: str = "pk") -> Q:
     """Matches where `field` is the tab of an open session, or of a gathering that has one."""
-    tables = Session.objects.filter(ended_at=None, voided=False)
+    tables = Session.still_open()
     gatherings = tables.filter(gathering__isnull=False).values("gathering__tab")
     return Q(**{f"{field}__in": tables.values("tab")}) | Q(**{f"{field}__in": gatherings})
 

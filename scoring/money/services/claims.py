@@ -69,7 +69,9 @@ def confirm(*, write: Write, claim_id: int, is_another: bool = False) -> Change:
     if lacking := claim.amount - paid_by.total():
         for tab, amount in said.spread(lacking).items():
             handover, own = Handover(amount, claim.method), Write(device=write.device)
-            paid = record_payment(own, lock_tab(tab.pk), claim.payer, claim.payee, handover, claim)
+            paid = record_payment(
+                own, lock_tab(tab.pk), claim.payer, claim.payee, handover, settles_claims=False
+            )
             paid_by[paid.details["entry"]] = amount
     settle_claim(claim, paid_by)
     return _log(write, claim)

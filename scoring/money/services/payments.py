@@ -128,9 +128,10 @@ def record_payment(
     payer: Player,
     payee: Player,
     handover: Handover,
-    claim: Claim | None = None,
+    *,
+    settles_claims: bool = True,
 ) -> Change:
-    """The caller has locked the tab. With a `claim`, the payment stands for that one."""
+    """The caller has locked the tab. One that confirms a claim settles only that, by itself."""
     planned_on = gathering_tab_of(tab) or tab
     plan = valid_plan(planned_on, balances_of(planned_on))
     fitting = (
@@ -138,7 +139,7 @@ def record_payment(
         for line in (plan.lines if plan else ())
         if (line.payer, line.payee) == (payer, payee) and handover.amount <= line.due
     )
-    return _record(write, tab, payer, payee, handover, next(fitting, None), claim)
+    return _record(write, tab, payer, payee, handover, next(fitting, None), settles_claims)
 
 
 def _record(
@@ -148,10 +149,11 @@ def _record(
     payee: Player,
     handover: Handover,
     line_id: int | None,
-    claim: Claim | None = None,
+    settles_claims: bool = True,
 ) -> Change:
     # Found first, since the payment can change where their debts are.
-    claims = [] if claim else open_claims(Q(payer=payer, payee=payee, currency=tab.currency))
+    theirs = Q(payer=payer, payee=payee, currency=tab.currency)
+    claims = open_claims(theirs) if settles_claims else []
     claims = [one for one in claims if home_of(tab) in one.homes]
     change = add_entry(
         write,

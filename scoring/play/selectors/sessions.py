@@ -72,7 +72,7 @@ def open_sessions(*, after: int = 0) -> list[Summary]:
 
 
 def open_gatherings() -> QuerySet[Gathering]:
-    tables = Session.objects.filter(ended_at=None, voided=False)
+    tables = Session.still_open()
     return Gathering.objects.filter(pk__in=tables.values("gathering")).select_related("tab")
 
 
