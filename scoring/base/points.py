@@ -35,6 +35,16 @@ def worth(points: Points, stake: int) -> Fraction | int:
     return Fraction(hundredths(points) * stake, PARTS_OF_A_POINT)
 
 
+def after_bearing(
+    nets: Mapping[P, int], who: str, chosen: Iterable[P] = ()
+) -> dict[P, Fraction | int]:
+    """Adding up to zero: at the cost of the "winners" in proportion, or else evenly."""
+    winners = {one: net for one, net in nets.items() if net > 0}
+    weights = winners if who == "winners" and winners else dict.fromkeys([*chosen] or nets, 1)
+    off, whole = sum(nets.values()), sum(weights.values())
+    return {one: net - Fraction(off * weights.get(one, 0), whole) for one, net in nets.items()}
+
+
 def apportion(shares: Mapping[P, Fraction | int], order: Iterable[P]) -> dict[P, int]:
     """Whole units with the same sum. Those left over go to the largest remainders, in `order`."""
     units = {player: floor(share) for player, share in shares.items()}

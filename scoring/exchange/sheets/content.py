@@ -8,7 +8,7 @@ from enum import Enum, auto
 from fractions import Fraction
 
 from scoring.base.messages import Message
-from scoring.base.points import PARTS_OF_A_POINT, Points, apportion, exact
+from scoring.base.points import PARTS_OF_A_POINT, Points, after_bearing, apportion, exact
 from scoring.formatting.numbers import money, signed, signed_money
 from scoring.parsing.dates import Order
 
@@ -78,17 +78,11 @@ class Line:
     game: str = ""
 
     def borne_by(self, who: str) -> "Line":
-        """Adding up to zero: at the cost of the winners in proportion, or of everyone evenly."""
-        if not (off := sum(self.figures)):
+        """Adding up to zero, as a sitting at the table would."""
+        if not sum(self.figures):
             return self
-        weights = [max(one, 0) * (who == "winners") for one in self.figures]
-        weights = weights if any(weights) else [1] * len(weights)
-        shares = {
-            place: Fraction(abs(off) * one, sum(weights)) for place, one in enumerate(weights)
-        }
-        borne, sign = apportion(shares, shares), 1 if off > 0 else -1
-        figures = (one - sign * borne[place] for place, one in enumerate(self.figures))
-        return replace(self, figures=tuple(figures))
+        exactly = after_bearing(dict(enumerate(self.figures)), who)
+        return replace(self, figures=tuple(apportion(exactly, exactly).values()))
 
 
 class Kind(Enum):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from scoring.base.messages import _
+from scoring.base.points import after_bearing
 from scoring.base.refusals import Refusal
 from scoring.formatting.numbers import money
 from scoring.games.moves import read_moves
@@ -64,12 +65,8 @@ class Sitting:
 
     def results(self) -> dict[int, Fraction | int]:
         """Once it is over."""
-        nets = self.nets
-        off, weights = sum(nets.values()), self._bearers(nets)
-        return {
-            one: net - Fraction(off * weights.get(one, 0), sum(weights.values()))
-            for one, net in nets.items()
-        }
+        shared_by = self.shared_by or SharedBy(who="everyone")
+        return after_bearing(self.nets, shared_by.who, shared_by.players)
 
     def check_chips(self, currency: str) -> None:
         """Refuses, with the amount, cash-outs that are off and that nobody bears."""
@@ -84,14 +81,6 @@ class Sitting:
     @property
     def _unshared(self) -> int:
         return 0 if self.shared_by else sum(self.nets.values())
-
-    def _bearers(self, nets: dict[int, int]) -> dict[int, int]:
-        """Each with their weight."""
-        shared_by = self.shared_by or SharedBy(who="everyone")
-        winners = {one: net for one, net in nets.items() if net > 0}
-        if shared_by.who == "winners" and winners:
-            return winners
-        return dict.fromkeys(shared_by.players or nets, 1)
 
     def _count(self, count: Count) -> None:
         player_id = count.player_id

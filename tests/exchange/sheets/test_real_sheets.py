@@ -62,6 +62,10 @@ SHEETS = {
     ),
     "winners bear it": (REBUYS, (DOLLARS + " --shared-by winners", 1, [-4000, 1023, 2977])),
     "everyone bears it": (REBUYS, (DOLLARS + " --shared-by everyone", 1, [-4100, 1000, 3100])),
+    "the odd unit goes to the first": (
+        "Date,A,B,C\n2025-02-01,5,5,-9",
+        (RIEL + " --shared-by winners", 1, [5, 4, -9]),
+    ),
     "other headings": (
         ITALIAN,
         (RIEL + " --column giocatore=player --column Profitto=net", 1, [7, -7]),
