@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from scoring.core.players import players_named
 from scoring.models import Entry, Ledger, Player
 from scoring.money.cash import rounding, split
+from scoring.money.selectors.presence import company_on
 from scoring.money.services import entries
-from tests.factories import FOUR, balances, fresh, night, plan, player, start, win
+from scoring.play.services import corrections
+from tests.factories import FOUR, balances, correct, end, fresh, night, plan, player, start, win
 from tests.pages import outcome, page, send
 
 from .steps import share_cost
@@ -216,3 +218,11 @@ def test_a_refund_gives_money_back(client):
     html = page(client, "session", session.pk, tab="payments")
     assert "Refund · Bottles" in html
     assert "Mei got 2,000 ៛ back" in html
+
+
+@pytest.mark.parametrize(("last", "gone"), [(1, []), (2, ["Dara"])])
+def test_someone_who_was_replaced_in_every_round_is_not_present(db, last, gone):
+    session = end(win(win(start(play="single"), "Mei", 3), "Mei", 3))
+    old, [new] = player("Dara"), players_named(["Bopha"])
+    correct(session, lambda locked: corrections.replaced_player(locked, 1, last, old, new))
+    assert [one.name for one in company_on(fresh(session).tab).gone] == gone

@@ -9,7 +9,7 @@ from django.db.models import F, QuerySet
 
 from scoring.core.standings import latest_seats
 from scoring.games.rounds import ScoredRound, stored_rounds
-from scoring.models import Entry, Movement, Player, Round, Session, Tab
+from scoring.models import Change, Entry, Movement, Player, Round, Session, Standing, Tab
 
 from .tabs import balances_of, explaining, players_on
 
@@ -65,20 +65,33 @@ def open_tables_of(player: Player, currency: str) -> QuerySet[Session]:
 
 
 def company_on(tab: Tab) -> Company:
-    """Someone has gone if that was said, or if they gave up their seat and settled."""
+    """Someone has gone if that was said, if they gave up their seat and settled, or never came."""
     tables = tables_on(tab)
     tables_of = defaultdict(list)
     for table, seats in seats_at(tables).items():
         for player_id in seats:
             tables_of[player_id].append(table)
     said = dict(tab.presences.values_list("player", "has_left"))
-    settled = _settled_early(tab, tables)
+    presumed = _settled_early(tab, tables) | _entered_by_mistake(tables)
     here: list[Player] = []
     gone: list[Player] = []
     for player in players_on(tab):
-        has_gone = player.pk not in tables_of and said.get(player.pk, player.pk in settled)
+        has_gone = player.pk not in tables_of and said.get(player.pk, player.pk in presumed)
         (gone if has_gone else here).append(player)
     return Company(here, gone, dict(tables_of))
+
+
+def _entered_by_mistake(tables: list[Session]) -> set[int]:
+    """Those whom a correction replaced, and who are left with no round."""
+    corrections = Change.objects.filter(session__in=tables, kind=Change.Kind.REPLACE_PLAYER)
+    replaced = {
+        int(pk)
+        for details in corrections.values_list("details", flat=True)
+        for pk, name in details.get("names", {}).items()
+        if name == details.get("was")
+    }
+    played = Standing.objects.filter(session__in=tables, player__in=replaced)
+    return replaced - set(played.values_list("player", flat=True))
 
 
 def _settled_early(tab: Tab, tables: list[Session]) -> set[int]:
