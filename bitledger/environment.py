@@ -86,8 +86,14 @@ def _sqlite(file: Path) -> dict[str, Any]:
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": file,
         "CONN_MAX_AGE": None,
-        # A deferred transaction that reads and then writes fails at once when another is writing.
-        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": DATABASE_WAIT_SECONDS},
+        "OPTIONS": {
+            # A deferred transaction that reads and then writes fails at once beside another writer.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": DATABASE_WAIT_SECONDS,
+            # In pages. Every thread has a cache, so it is small. A write may use more before it
+            # spills to the file, since that shuts readers out.
+            "init_command": "PRAGMA cache_size = 100; PRAGMA cache_spill = 500",
+        },
     }
 
 

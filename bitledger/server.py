@@ -2,6 +2,7 @@
 
 import ctypes
 import errno
+import gc
 import platform
 import socket
 import sys
@@ -73,6 +74,8 @@ def _give_back_large_blocks() -> None:
 def create(listening: socket.socket) -> Any:
     """A server whose `run()` returns on Ctrl-C, after the requests in hand."""
     _give_back_large_blocks()
+    # What is loaded by now stays for good, so the garbage collector need not search it again.
+    gc.freeze()
     sys.setswitchinterval(_SWITCH_THREADS_SECONDS)
     host = listening.getsockname()[0]
     # Behind a proxy, wrong guesses are counted against the visitor's address, not the proxy's.

@@ -22,7 +22,7 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that threads lock each other out as they do in real use.
     for alias, config in DATABASES.items():
         config["TEST"] = {"NAME": str(DATA_FOLDER / f"test-{alias}.sqlite3")}
-        config["OPTIONS"]["init_command"] = "PRAGMA synchronous = OFF"
+        config["OPTIONS"]["init_command"] += "; PRAGMA synchronous = OFF"
 # A thread's open connection would keep PostgreSQL from dropping the test database.
 for config in DATABASES.values():
     config["CONN_MAX_AGE"] = 0

@@ -1,8 +1,9 @@
 """Finding players."""
 
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from django.db import transaction
 from django.db.models import F, OuterRef, Subquery
@@ -43,13 +44,15 @@ def lookalikes(name: str, players: Iterable[Player]) -> list[Player]:
 def lookalikes_among(players: Sequence[Player], most: int) -> dict[Player, list[Player]]:
     """Up to `most` for each player, without comparing every pair."""
     forms = {player: _typo_forms(player.key) for player in players}
+    counts = Counter(chain.from_iterable(forms.values()))
+    shared = {player: sorted(one for one in forms[player] if counts[one] > 1) for player in players}
     sharing = defaultdict(list)
     for player in players:
-        for form in forms[player]:
+        for form in shared[player]:
             sharing[form].append(player)
 
     def first_few(player: Player) -> list[Player]:
-        near = (other for form in sorted(forms[player]) for other in sharing[form][: most + 1])
+        near = (other for form in shared[player] for other in sharing[form][: most + 1])
         return [other for other in dict.fromkeys(near) if other != player][:most]
 
     return {player: first_few(player) for player in players}

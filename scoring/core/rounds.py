@@ -11,6 +11,8 @@ from scoring.models import Declaration, Incident, Round, Session, Terms
 from scoring.models.records import IncidentRecord, Move, RoundRecord, TermsRecord, WinRecord
 
 _READ_BACK_BY = 8
+_ROUND_COLUMNS = ("id", "terms", "seats", "dealer", "entered", "moves", "voided", "brought_forward")
+_TERMS_COLUMNS = ("terms__game", "terms__name", "terms__rules", "terms__stake")
 
 
 def read_rounds(session: Session, first: int = 1, last: int | None = None) -> list[RoundRecord]:
@@ -18,25 +20,25 @@ def read_rounds(session: Session, first: int = 1, last: int | None = None) -> li
     numbers = (first, 2**31 - 1 if last is None else last)
     rows = list(
         Round.objects.filter(session=session, number__range=numbers)
-        .select_related("terms")
         .order_by("number")
+        .values_list(*_ROUND_COLUMNS, *_TERMS_COLUMNS, named=True)
     )
     if not rows:
         return []
-    round_ids = [row.pk for row in rows]
+    round_ids = [row.id for row in rows]
     wins = _by_round(Declaration, WinRecord, round_ids)
     incidents = _by_round(Incident, IncidentRecord, round_ids)
-    terms = {row.terms_id: row.terms for row in rows}
+    terms = {row.terms: TermsRecord(*row[len(_ROUND_COLUMNS) :]) for row in rows}
     return [
         RoundRecord(
-            terms[row.terms_id].record,
+            terms[row.terms],
             tuple(row.seats),
-            row.dealer_id,
-            tuple(wins[row.pk]),
-            tuple(incidents[row.pk]),
+            row.dealer,
+            tuple(wins[row.id]),
+            tuple(incidents[row.id]),
             tuple(row.entered),
             row.voided,
-            row.pk,
+            row.id,
             row.brought_forward,
             moves=tuple(map(Move.from_json, row.moves)),
         )

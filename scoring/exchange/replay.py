@@ -100,11 +100,7 @@ def _standing_differences(session: Session, tally: Tally) -> Iterator[Message]:
 def _score_differences(session: Session, rounds: list[ScoredRound]) -> Iterator[Message]:
     scores = Score.objects.filter(round__session=session)
     stored = set(scores.values_list("round__number", "player", "points", "money", "won"))
-    right = {
-        (round.number, one.player_id, one.points, one.money, one.won)
-        for round in rounds
-        for one in scores_of(round, round.record.pk or 0)
-    }
+    right = {(round.number, *one) for round in rounds for one in scores_of(round)}
     if wrong := stored ^ right:
         yield _("The stored scores are wrong in round %(number)s.", number=min(wrong)[0])
 

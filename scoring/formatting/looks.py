@@ -20,7 +20,7 @@ def own_colour(player: Player) -> int:
 def colour_of(player: Player, among: Iterable[Player] = ()) -> int:
     """Their own, unless someone `among` them who joined earlier has it. Then it is a free one."""
     everyone = sorted({player, *among}, key=lambda one: one.pk)
-    free = [colour for colour in range(COLOURS) if colour not in map(own_colour, everyone)]
+    free = sorted(set(range(COLOURS)).difference(map(own_colour, everyone)))
     given: dict[Player, int] = {}
     for one in everyone:
         is_taken = own_colour(one) in given.values()

@@ -43,12 +43,13 @@ class Statistic:
 class Line:
     """Points and money that a round gives, and why."""
 
-    text: Message
+    #: Called only where the reason is shown. Most scoring needs just the figures.
+    explain: Callable[[], Message]
     #: Points by player id. They add up to zero, unless the game has a `best`.
     changes: Mapping[int, Points]
     #: Whose doing it was. The others gain from this player, or lose to them.
     player_id: int | None = None
-    #: Whether that player's name belongs before the text.
+    #: Whether that player's name belongs before the reason.
     names_player: bool = True
     #: Exact, and adding up to zero. None where it is the points at the stake.
     money: Mapping[int, Fraction | int] | None = None

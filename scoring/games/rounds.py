@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from scoring.base import limits
@@ -39,7 +40,7 @@ class ScoredRound:
     def lines(self) -> Sequence[Line]:
         return self.score.lines if self.score else ()
 
-    @property
+    @cached_property
     def points(self) -> dict[int, Points]:
         """By player id, for every seat of a played round."""
         points: dict[int, Points] = dict.fromkeys(self.record.seats if self.is_played else (), 0)
@@ -48,7 +49,7 @@ class ScoredRound:
                 points[player_id] = exact(points[player_id] + change)
         return points
 
-    @property
+    @cached_property
     def money(self) -> dict[int, int]:
         """Likewise, and for anyone who pays without a seat. Every stored amount comes from here."""
         money = dict.fromkeys(self.record.seats if self.is_played else (), 0)
@@ -151,6 +152,7 @@ def check_round(
 def _add(tally: Tally, scored: ScoredRound) -> None:
     assert scored.score is not None
     game, terms, points = scored.game, scored.record.terms, scored.points
+    best, in_money = game.best(terms), game.scores_are_money(terms)
     totals = {}
     for player_id, money in scored.money.items():
         total = totals[player_id] = tally.totals.setdefault(
@@ -159,8 +161,8 @@ def _add(tally: Tally, scored: ScoredRound) -> None:
         total.points = exact(total.points + points.get(player_id, 0))
         total.money += money
         total.rounds += player_id in points
-        total.best = game.best(terms)
-        total.in_money |= game.scores_are_money(terms)
+        total.best = best
+        total.in_money |= in_money
         figures = scored.score.statistics.get(player_id, {})
         for one in game.statistics:
             if one.key in figures:
@@ -176,4 +178,5 @@ def _add(tally: Tally, scored: ScoredRound) -> None:
 
 
 def _credit(total: GameTotal, opponent_id: int, points: Points) -> None:
-    total.against[str(opponent_id)] = exact(total.against.get(str(opponent_id), 0) + points)
+    key = str(opponent_id)
+    total.against[key] = exact(total.against.get(key, 0) + points)

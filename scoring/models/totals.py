@@ -1,7 +1,7 @@
 """Derived: what the rounds come to. All of it can be rebuilt from the facts."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -78,12 +78,15 @@ class GameTotal:
     against: dict[str, Points] = field(default_factory=dict)
     best: str = ""
 
-    def copy(self) -> "GameTotal":
-        return replace(self, statistics=dict(self.statistics), against=dict(self.against))
-
     def to_json(self) -> list[Any]:
         """Without an empty `best`, which the tallies of earlier releases lack too."""
-        return list(vars(self.copy()).values())[: None if self.best else -1]
+        figures = [self.points, self.money, self.rounds, self.in_money]
+        return [*figures, dict(self.statistics), dict(self.against), *filter(None, [self.best])]
+
+    @classmethod
+    def from_json(cls, figures: Sequence[Any]) -> Self:
+        total = cls(*figures)
+        return replace(total, statistics=dict(total.statistics), against=dict(total.against))
 
 
 @dataclass
@@ -131,7 +134,7 @@ class Tally:
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         totals = {
-            (game, player_id): GameTotal(*figures).copy()
+            (game, player_id): GameTotal.from_json(figures)
             for game, player_id, *figures in data.get("totals", ())
         }
         return cls(**{**data, "totals": totals})

@@ -1,6 +1,7 @@
 """The small parts that every page is made of. `docs/screens.md` shows them."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from django import template
 from django.forms.utils import flatatt
@@ -20,6 +21,7 @@ register.simple_tag(bundle)
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> str:
     """After naming a new one of Lucide's, run `make assets`."""
     sprite = static("scoring/built/icons.svg")

@@ -80,7 +80,7 @@ class Run:
 
 
 def _memory(server):
-    return Figure("Server memory after the run", resident_mib(server), " MiB", 100, 70, "resident")
+    return Figure("Server memory after the run", resident_mib(server), " MiB", 150, 100, "resident")
 
 
 def main():

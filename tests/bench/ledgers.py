@@ -119,6 +119,12 @@ def open_tables(count, round=25):
 
 
 @transaction.atomic
+def end_long_night(rounds):
+    session = factories.end(_long_session(Random(2), rounds + 1))
+    return reverse("settle", args=[session.pk])
+
+
+@transaction.atomic
 def open_gathering(count):
     """Tables of four different players each, all in round 5."""
     chance = Random(2)

@@ -5,7 +5,7 @@ from random import Random
 from statistics import median
 
 from .client import Table, WrongReply
-from .report import Figure, milliseconds, ratio
+from .report import ratio
 from .worker import ask
 
 WARM_UP, TURNS, SLOW_TURNS = 5, 60, 5
@@ -17,6 +17,7 @@ WHOLE_LEDGER_SCREENS = ("leaderboard", "player page")
 def screens_and_wins(small, large):
     chance, times = Random(3), defaultdict(list)
     tables = {round: _table_in_round(large, round) for round in (5, 500)}
+    long_night = ask(large.home, "end_long_night", 1000)
     shown = {site: Table(site.browser, site.paths["table"]) for site in (small, large)}
 
     def baseline():
@@ -33,6 +34,9 @@ def screens_and_wins(small, large):
         seconds = shown[site].fetch() if is_table else site.browser.get(site.paths[screen]).seconds
         times[site, screen].append(seconds)
 
+    def settle_long_night():
+        times["long night"].append(large.browser.get(long_night).seconds)
+
     def play_round(round):
         # Its three wins, the last of which opens the next round. Undo then brings it back.
         times[round].extend(tables[round].win(chance) for _ in range(3))
@@ -41,6 +45,7 @@ def screens_and_wins(small, large):
 
     cases = [
         *[(baseline,), (poll,)] * 3,
+        (settle_long_night,),
         *((play_round, round) for round in tables),
         *((show, site, screen) for site in (small, large) for screen in SCALING_SCREENS),
         *((show, large, screen) for screen in WHOLE_LEDGER_SCREENS),
@@ -53,7 +58,8 @@ def screens_and_wins(small, large):
 
     usual = {case: median(seconds) for case, seconds in times.items()}
     bare = usual["baseline"]
-    yield ratio("Saving a win ÷ baseline", usual[5], bare, 6, 3)
+    yield ratio("Saving a win ÷ baseline", usual[5], bare, 4.5, 3)
+    yield ratio("Settle-up, a night of 1,000 rounds ÷ baseline", usual["long night"], bare, 10)
     yield ratio("The same in round 500 ÷ round 5", usual[500], usual[5], 1.5, 1)
     for case, name in (("undo", "An undo"), ("switch", "The self-drawn switch")):
         yield ratio(f"{name} in round 500 ÷ round 5", usual[case, 500], usual[case, 5], 1.5, 1)
@@ -87,10 +93,11 @@ def second_thoughts(site):
     for _ in range(SLOW_TURNS):
         for round, table in tables.items():
             times[round].append(table.correct_first_round(chance))
-    early = f"{milliseconds(median(times.pop(5)))} in round 5"
-    for round, seconds in times.items():
-        case = f"Correcting round 1 in round {round:,}"
-        yield Figure(case, median(seconds) * 1000, " ms", measured=early)
+            times["baseline"] += [site.browser.baseline().seconds for _ in range(10)]
+    usual = {case: median(seconds) for case, seconds in times.items()}
+    for round in tables:
+        case = f"Correcting round 1 in round {round:,} ÷ baseline"
+        yield ratio(case, usual[round], usual["baseline"], 64 if round == 500 else None)
 
 
 def long_queue(site):

@@ -97,7 +97,7 @@ class ScoreSheet:
             yield f"Round {round.number}{' (unfinished)' * is_open}, {about}"
             for line in round.lines:
                 if line.player_id and line.names_player:
-                    yield f"  {self.names[line.player_id]}: {line.text}"
+                    yield f"  {self.names[line.player_id]}: {line.explain()}"
             if round.score and not round.score.winner_ids:
                 yield "  No winner"
 

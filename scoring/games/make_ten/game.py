@@ -21,7 +21,7 @@ from scoring.models import Player
 from scoring.models.players import Players
 from scoring.models.records import RoundRecord, TermsRecord
 from scoring.parsing.json_fields import Fields
-from scoring.rules import Doubling, Payout, RoundResult, next_dealer, score_round
+from scoring.rules import Doubling, IncidentResult, Payout, next_dealer, score_round
 from scoring.rules.seating import MAX_SEATS
 
 from . import declarations, device, file_keys, house, words
@@ -65,7 +65,7 @@ class MakeTen(Game):
             remembered = {"first_winner": first.win.player.pk, "run": run}
             statistics[first.win.player.pk]["longest_streak"] = run
         return RoundScore(
-            lines=_lines(result),
+            lines=list(map(_line, result.steps)),
             winner_ids=list(statistics),
             wins=[(one.win.player.pk, one.points) for one in result.payouts],
             is_over=result.is_over,
@@ -161,15 +161,12 @@ class MakeTen(Game):
 GAME = MakeTen()
 
 
-def _lines(result: RoundResult[Player]) -> list[Line]:
-    return [
-        Line(
-            step.explanation,
-            {player.pk: points for player, points in step.changes.items()},
-            (step.win if isinstance(step, Payout) else step.incident).player.pk,
-        )
-        for step in result.steps
-    ]
+def _line(step: Payout[Player] | IncidentResult[Player]) -> Line:
+    return Line(
+        lambda: step.explanation,
+        {player.pk: points for player, points in step.changes.items()},
+        (step.win if isinstance(step, Payout) else step.incident).player.pk,
+    )
 
 
 def _on_a_streak(score: RoundScore | None) -> set[Player]:

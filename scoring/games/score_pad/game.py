@@ -55,10 +55,10 @@ class ScorePad(TypedScores):
         gainers = [seat for seat in record.seats if scores[seat] > 0]
         losers = [seat for seat in record.seats if scores[seat] < 0]
         alone = next((side[0] for side in (gainers, losers) if len(side) == 1), None)
-        line = Line(_("Round of %(game)s", game=self.name(terms)), scores, alone, False)
+        line = Line(lambda: _("Round of %(game)s", game=self.name(terms)), scores, alone, False)
         if not self.takes_stake(terms):
             money = {seat: int(amount) for seat, amount in scores.items()}
-            line = Line(line.text, {}, money=money)
+            line = Line(line.explain, {}, money=money)
         in_points = not self.scores_are_money(terms)
         return RoundScore(
             lines=[line],

@@ -134,7 +134,7 @@ def _round_rows(player: Player, round: ScoredRound, players: Players) -> Iterato
                 amount,
                 round=round.number,
                 actor=players[line.player_id] if line.player_id and line.names_player else None,
-                text=line.text,
+                text=line.explain(),
                 points=points,
                 stake=terms.stake if is_product and not round.game.scores_are_money(terms) else 0,
             )

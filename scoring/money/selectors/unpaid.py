@@ -96,12 +96,11 @@ class Unpaid:
         plans = stored_plans(PlanLine.objects.filter(plan__tab__in=tab_ids, plan__retired=False))
 
         def planned(one: UnpaidTab) -> UnpaidTab:
-            plan = plans.get(one.pk)
+            plan = plans[one.pk]
             balances = {Player(pk=pk): due for pk, due in one.balances.items()}
-            stands = plan and plan.stands_for(balances, one.host_id)
-            return replace(one, plan=plan) if stands else one
+            return replace(one, plan=plan) if plan.stands_for(balances, one.host_id) else one
 
-        return replace(self, tabs=[planned(one) for one in self.tabs])
+        return replace(self, tabs=[planned(one) if one.pk in plans else one for one in self.tabs])
 
 
 def unpaid_in(wanted: str) -> Unpaid:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any
 
@@ -30,6 +30,8 @@ class Edit:
     #: Its rounds are as they were read from their rows.
     before: SessionPart
     after: SessionPart
+    #: The stored rounds that follow, where they have been read already.
+    later: Sequence[RoundRecord] | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def of(
@@ -62,7 +64,8 @@ class Edit:
         start = alike_at_start(stored, wanted)
         end = alike_at_start(stored[start:][::-1], wanted[start:][::-1])
         old, new = stored[start : len(stored) - end], wanted[start : len(wanted) - end]
-        return cls.of(session, start + 1, old, new, **settings)
+        edit = cls.of(session, start + 1, old, new, **settings)
+        return replace(edit, later=stored[len(stored) - end :])
 
 
 @dataclass(frozen=True)
@@ -123,7 +126,8 @@ def apply_edit(
     _change_settings(session, settings)
     check_part(edit.after, session.currency)
     first = edit.before.first if old or new else session.last_round + 1
-    tally = replace_rounds(session, first, old, new, None if "roster" in settings else players)
+    players = None if "roster" in settings else players
+    tally = replace_rounds(session, first, old, new, later=edit.later, players=players)
     post_cash(write, session.tab, _cash_in(old), _cash_in(new), _unseated(old, new))
     post_play(write, session, tally, settings.keys(), is_step=is_step)
     changes_seats = "next_seats" in settings or (old and new and old[-1].seats != new[-1].seats)

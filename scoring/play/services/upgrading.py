@@ -28,7 +28,8 @@ def score_upgraded_sessions(progress: Progress = silent) -> None:
 
 def _score(session: Session) -> None:
     try:
-        rescore(session)
+        with transaction.atomic():
+            rescore(session)
     except (Refusal, LookupError, TypeError) as error:
         # One damaged session must not keep the rest of the ledger shut.
         logger.warning("Session %s cannot be scored: %s See: bitledger verify", session.pk, error)
