@@ -17,13 +17,16 @@ LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 
 # The tests start the program many times, and each start would compile all of it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test sweep webkit check assets format bench stress pictures messages dev lock clean
+.PHONY: run test quick sweep webkit check assets format bench stress pictures messages dev lock clean
 
 run: .venv/run.installed $(BUILT)  ## Serve the app. Options: make run ARGS="--port 8080"
 	@$(BIN)/python -m bitledger serve $(ARGS)
 
 test: dev  ## Run the tests. Some of them: make test ARGS="tests/rules"
 	$(PYTEST) -m "not sweep" $(ARGS)
+
+quick: dev  ## For everyday use: no browser, nothing marked slow, and smaller random samples.
+	DEPTH=1 $(PYTEST) -m "not (browser or slow)" $(ARGS)
 
 sweep: dev  ## Check every screen's accessibility and fit, in each language and size.
 	$(PYTEST) -m sweep tests/browser $(ARGS)

@@ -30,13 +30,20 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("repeatable")
 
 
+#: The tests in these folders are of code that needs no framework, and get no database.
+PURE = ("base", "rules")
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Every test may use the list of circles too."""
+    """Any other test may use both databases. For real commits, ask for `transactional_db`."""
     for item in items:
-        own = item.get_closest_marker("django_db")
-        options = {**(own.kwargs if own else {}), "databases": "__all__"}
-        item.add_marker(pytest.mark.django_db(**options), append=False)
+        if item.path.parent.name not in PURE:
+            own = item.get_closest_marker("django_db")
+            options = {**(own.kwargs if own else {}), "databases": "__all__"}
+            item.add_marker(pytest.mark.django_db(**options), append=False)
+        if "ready_home" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")
@@ -49,8 +56,7 @@ def django_db_setup(django_db_setup, django_db_blocker):
 
 
 @pytest.fixture(autouse=True)
-def _isolated(db, monkeypatch):
-    """Every test may use the database. For real commits, ask for `transactional_db`."""
+def _isolated(monkeypatch):
     # A command that a test starts must not reach the database that this names.
     monkeypatch.delenv("BITLEDGER_DATABASE_URL", raising=False)
     yield

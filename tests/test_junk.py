@@ -39,6 +39,8 @@ from tests.junk.world import World, picture
 from tests.play.tablet import Tablet
 from tests.site.test_routes import ROUTES
 
+pytestmark = pytest.mark.slow
+
 SHARES = 4
 #: Refused in every scene: nothing has been undone, there is no Start button, it is the host's, and
 #: it keeps score.

@@ -14,7 +14,8 @@ from scoring.models import Entry, Player, Session
 from scoring.parsing.currencies import known_currencies
 from tests import factories
 from tests.browser import screens
-from tests.depth import sampled
+
+pytestmark = pytest.mark.slow
 
 LANGUAGES = [code for code, _name in settings.LANGUAGES if code != "en"]
 #: Names of products, formats, keys and the test's device, and the US of Chinese's "US$".
@@ -79,12 +80,12 @@ def typed_words():
     return words_in(" ".join([UNTRANSLATED, *typed, *PLAYERS, *known_currencies()]))
 
 
-def every_address(client, stranger, choose=list):
+def every_address(client, stranger):
     listings = [(None, screens.empty_screens), (None, screens.full_screens)]
     for secret, listing in [*listings, *screens.OTHER_VISITORS.items()]:
         visitor = client if secret is None else stranger
         stranger.cookies[settings.DEVICE_COOKIE_NAME] = secret or ""
-        for address in choose(dict.fromkeys(address for _name, address, *_taps in listing())):
+        for address in dict.fromkeys(address for _name, address, *_taps in listing()):
             yield visitor, address
 
 
@@ -105,7 +106,7 @@ def switched(visitor, response, language):
     return visitor.post(reverse("set_language"), choice, follow=True)
 
 
-@pytest.mark.parametrize("language", sampled(LANGUAGES))
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_no_screen_or_dialog_shows_english(client, stranger, language):
     client.defaults = stranger.defaults = {"HTTP_ACCEPT_LANGUAGE": language}
     found = {}
@@ -152,7 +153,7 @@ def test_the_same_search_finds_english_on_an_english_screen(stranger):
 
 def test_every_screen_starts_in_the_browsers_language_and_switches_in_place(client, stranger):
     client.defaults = stranger.defaults = {"HTTP_ACCEPT_LANGUAGE": "km-KH,en;q=0.8"}
-    for visitor, address in every_address(client, stranger, sampled):
+    for visitor, address in every_address(client, stranger):
         visitor.cookies.pop(settings.LANGUAGE_COOKIE_NAME, None)
         before = visitor.get(address, follow=True)
         after = switched(visitor, before, "zh-hans")

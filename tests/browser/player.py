@@ -11,6 +11,17 @@ BOX_IN_VIEW = """(element) => {
   element.scrollIntoView({ block: "nearest" });
   return element.getBoundingClientRect().toJSON();
 }"""
+SKIP_AHEAD = """(ms) => {
+  const stamp = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp").get;
+  const now = performance.now.bind(performance);
+  Object.defineProperty(Event.prototype, "timeStamp", { get() { return stamp.call(this) + ms; } });
+  performance.now = () => now() + ms;
+}"""
+
+
+def outlast_a_double_tap(page):
+    """Puts forward the clock by which the page tells two taps apart, in place of waiting."""
+    page.evaluate(SKIP_AHEAD, BOUNCE_MS)
 
 
 def tap(locator):
@@ -20,7 +31,7 @@ def tap(locator):
     box = locator.evaluate(BOX_IN_VIEW)
     spot = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     if math.dist(spot, getattr(page, "last_spot", (-99, -99))) < BOUNCE_PIXELS:
-        page.wait_for_timeout(BOUNCE_MS)
+        outlast_a_double_tap(page)
     locator.click()
     page.last_spot = spot
     page.taps = getattr(page, "taps", 0) + 1

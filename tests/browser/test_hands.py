@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from scoring.models import Declaration
 from tests import factories
 
-from .player import BOUNCE_MS, expect_saved, expect_totals, seat, tap
+from .player import expect_saved, expect_totals, outlast_a_double_tap, seat, tap
 
 THREE_RED = "10H 10S 2D 8C 4H 6S 5C 5S"
 
@@ -39,7 +39,7 @@ def open_picker(page, session, name):
     tap(page.locator("#pad-rest"))
     tap(page.locator("#enter-hand"))
     expect(page.locator(".picker")).to_be_visible()
-    page.wait_for_timeout(BOUNCE_MS)
+    outlast_a_double_tap(page)
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (390, 844)], ids=["tablet", "phone"])

@@ -4,9 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from scoring.learn.views import practice
-from tests.depth import sampled
 
-PAST_A_DOUBLE_TAP_MS = 380
+from .player import outlast_a_double_tap
 
 
 @pytest.fixture(autouse=True)
@@ -20,10 +19,10 @@ def follow_the_hint(page):
     page.get_by_text("Hint", exact=True).click()
     page.locator(".hinted").click()
     expect(page.locator("[name=turn]")).not_to_have_value(turn)
-    page.wait_for_timeout(PAST_A_DOUBLE_TAP_MS)
+    outlast_a_double_tap(page)
 
 
-@pytest.mark.parametrize("size", sampled([(390, 844), (1024, 768)]), ids=str)
+@pytest.mark.parametrize("size", [(390, 844), (1024, 768)], ids=str)
 def test_a_newcomer_plays_a_deal_to_its_end_through_reloads(open_page, size):
     page = open_page(size=size, paired=False)
     page.goto("/practice/")

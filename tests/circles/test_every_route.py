@@ -14,6 +14,8 @@ from scoring.web.access import Role
 from tests import factories
 from tests.site.test_routes import ROUTES, linked, shows_pairing_page, watched
 
+pytestmark = pytest.mark.slow
+
 #: Every other route that is not public is for any device that keeps score.
 FOR_LASTING_DEVICES = {
     *("circle", "delete-circle", "device-code", "home-screen", "replace-invitation", "spare-key")

@@ -2,6 +2,7 @@ import sqlite3
 import subprocess
 from contextlib import closing
 
+import pytest
 from django.core.management import call_command
 from django.db import connection
 
@@ -14,6 +15,8 @@ from scoring.models import Session
 from tests import factories
 
 from .ways import scorekeeper_of
+
+pytestmark = pytest.mark.slow
 
 
 def sql(slug, statement):

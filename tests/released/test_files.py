@@ -12,6 +12,8 @@ from .fixture import FOLDER, recorded
 from .ledger import COLUMNS, sheet_rows
 from .pages import says
 
+pytestmark = pytest.mark.slow
+
 SESSIONS = FOLDER / "sessions"
 
 

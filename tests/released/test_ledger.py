@@ -5,12 +5,13 @@ import re
 import pytest
 
 from tests import processes
-from tests.depth import sampled
 
 from . import ledger
 from .device import Device
 from .fixture import recorded
 from .pages import rows_lost, says
+
+pytestmark = pytest.mark.slow
 
 
 def check_facts(device):
@@ -65,7 +66,7 @@ def test_the_upgraded_totals_follow_from_the_facts(upgraded_home):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("session", sampled(recorded()["walks"]))
+@pytest.mark.parametrize("session", recorded()["walks"])
 def test_undo_and_redo_go_all_the_way_after_an_upgrade(tablet, session):
     check_undo_and_redo(tablet, session)
 
@@ -74,5 +75,5 @@ def test_the_restored_backup_shows_the_same_and_can_be_undone_and_redone(restore
     with restored() as device:
         for check in CHECKS:
             check(device)
-        for session in sampled(recorded()["walks"]):
+        for session in recorded()["walks"]:
             check_undo_and_redo(device, session)

@@ -4,8 +4,6 @@ import re
 
 import pytest
 
-from tests.depth import sampled
-
 from . import ledger
 from .fixture import recorded, waiting_taps
 from .pages import rows_in, says
@@ -18,7 +16,7 @@ def as_answered_now(tap, released):
     return released
 
 
-@pytest.mark.parametrize("name", sampled(waiting_taps()))
+@pytest.mark.parametrize("name", waiting_taps())
 def test_a_waiting_tap_gets_the_same_answer_and_has_the_same_effect(tablet, name):
     tap = waiting_taps()[name]
 

@@ -16,6 +16,8 @@ from tests.play.syncing import post
 
 from .second import BALANCES, FOLDER, queued, restored_table
 
+pytestmark = pytest.mark.slow
+
 
 def owed():
     return [balances(session.tab) for session in Session.objects.order_by("pk")]

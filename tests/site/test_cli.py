@@ -9,6 +9,8 @@ from django.core.management import get_commands
 from bitledger import __version__, cli, environment
 from tests.processes import run
 
+pytestmark = pytest.mark.slow
+
 KEY = environment.new_key()
 
 

@@ -11,6 +11,8 @@ from scoring.core.rounds import terms_used
 from scoring.models import Declaration, Entry, Session, Tab
 from tests import factories, processes
 
+pytestmark = pytest.mark.slow
+
 NOW = datetime(2026, 3, 14, 21, tzinfo=UTC)
 
 

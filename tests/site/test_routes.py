@@ -18,6 +18,8 @@ from scoring.play.services import sessions
 from scoring.web.access import Role, least_role
 from tests import factories
 
+pytestmark = pytest.mark.slow
+
 #: The names of the routes that need no pairing. Add one only if it shows nothing of the ledger.
 PUBLIC = [
     "check-hand",

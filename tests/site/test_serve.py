@@ -15,6 +15,8 @@ from django.db import connection
 from bitledger.database import failures
 from tests.processes import Visitor, postgresql_variables, run, serving, started
 
+pytestmark = pytest.mark.slow
+
 HTMX = {"HX-Request": "true"}
 
 

@@ -16,6 +16,8 @@ from bitledger.database import failures
 from tests.forms import Upload
 from tests.processes import PROGRAM, Visitor, serving
 
+pytestmark = pytest.mark.slow
+
 needs_prlimit = pytest.mark.skipif(not shutil.which("prlimit"), reason="needs prlimit")
 
 
