@@ -1,6 +1,16 @@
 from django.urls import include, path, register_converter
+from django.urls.converters import IntConverter, StringConverter
 
-from .web.converters import CurrencyConverter, IdConverter
+
+class IdConverter(IntConverter):
+    """Short enough for any database's integers."""
+
+    regex = "[0-9]{1,18}"
+
+
+class CurrencyConverter(StringConverter):
+    regex = "[A-Z]{3}"
+
 
 register_converter(IdConverter, "id")
 register_converter(CurrencyConverter, "currency")
@@ -14,4 +24,5 @@ urlpatterns = [
     path("", include("scoring.learn.urls")),
     path("", include("scoring.exchange.urls")),
     path("", include("scoring.web.urls")),
+    path("", include("scoring.released.urls")),
 ]

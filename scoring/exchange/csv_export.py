@@ -13,7 +13,7 @@ from zoneinfo import ZoneInfo
 from django.db.models import OuterRef, Subquery, Sum
 
 from scoring.core.progress import Progress, each_session, silent
-from scoring.games.interface import Sheet
+from scoring.games.interface import CsvExport
 from scoring.games.registry import GAMES
 from scoring.games.rounds import stored_rounds
 from scoring.models import Balance, Incident, Ledger, Movement, Score, Session, Standing, Tab
@@ -52,14 +52,14 @@ class Scope:
         return (None, "Running tab", None) if tab.is_running else self.about(tab.session)
 
 
-def _of_game(game_key: str, sheet: Sheet, scope: Scope) -> Iterator[Row]:
-    yield (*_SESSION_COLUMNS, "round", *sheet.columns, "currency", "amount_won", "per_point")
+def _of_game(game_key: str, export: CsvExport, scope: Scope) -> Iterator[Row]:
+    yield (*_SESSION_COLUMNS, "round", *export.columns, "currency", "amount_won", "per_point")
     for session in scope.sessions():
         about, currency = scope.about(session), session.currency
         for round in stored_rounds(session):
             terms = round.record.terms
             for cells, won in (
-                sheet.rows(round.score) if round.score and terms.game == game_key else ()
+                export.rows(round.score) if round.score and terms.game == game_key else ()
             ):
                 amounts = (_money(won * terms.stake, currency), _money(terms.stake, currency))
                 yield (*about, round.number, *cells, currency, *amounts)
@@ -135,11 +135,11 @@ def _balances(scope: Scope) -> Iterator[Row]:
             )
 
 
-SHEETS: dict[str, Callable[[Scope], Iterable[Row]]] = {
+EXPORTS: dict[str, Callable[[Scope], Iterable[Row]]] = {
     **{
-        name: partial(_of_game, key, sheet)
+        name: partial(_of_game, key, export)
         for key, game in GAMES.items()
-        for name, sheet in game.sheets().items()
+        for name, export in game.csv_exports().items()
     },
     "rounds": _rounds,
     "incidents": _incidents,
@@ -148,13 +148,13 @@ SHEETS: dict[str, Callable[[Scope], Iterable[Row]]] = {
 }
 
 
-def write_sheet(
-    sheet: str, file: IO[bytes], *, session: Session | None = None, progress: Progress = silent
+def write_csv(
+    export: str, file: IO[bytes], *, session: Session | None = None, progress: Progress = silent
 ) -> None:
-    """To be called inside a `snapshot`."""
+    """To be called inside a `consistent_read`."""
     # Without the byte order mark, Excel reads Khmer and Chinese in the system's old code page.
     writer = csv.writer(codecs.getwriter("utf-8-sig")(file))
-    for row in SHEETS[sheet](Scope(Ledger.load().zone, session, progress)):
+    for row in EXPORTS[export](Scope(Ledger.load().zone, session, progress)):
         writer.writerow(map(_cell, row))
 
 

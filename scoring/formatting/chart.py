@@ -21,7 +21,7 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Line:
+class Curve:
     label: str
     place: int
     points: str
@@ -34,7 +34,7 @@ class Chart:
     height: int
     left: int
     right: int
-    lines: list[Line]
+    lines: list[Curve]
     #: The height and the label of the zero line and of the extremes.
     levels: list[tuple[int, str]]
     first_label: str
@@ -87,7 +87,7 @@ def line_chart(
     ranked = sorted(series, key=lambda one: -one.values[-1])
     label_ys = _spread([y(one.values[-1]) for one in ranked], floor)
     lines = [
-        Line(labels[one.name], one.place, points(one.values), label_y)
+        Curve(labels[one.name], one.place, points(one.values), label_y)
         for one, label_y in zip(ranked, label_ys, strict=True)
     ]
     clear_of_zero = [value for value in (high, low) if abs(y(value) - y(0)) >= _LABEL_HEIGHT]

@@ -40,7 +40,7 @@ class Statistic:
 
 
 @dataclass(frozen=True)
-class Line:
+class ScoreLine:
     """Points and money that a round gives, and why."""
 
     #: Called only where the reason is shown. Most scoring needs just the figures.
@@ -64,7 +64,7 @@ class Line:
 class RoundScore:
     """A round as its game scores it."""
 
-    lines: Sequence[Line]
+    lines: Sequence[ScoreLine]
     winner_ids: Sequence[int]
     #: Each declared win: the winner's id, and what each payer pays.
     wins: Sequence[tuple[int, int]] = ()
@@ -85,7 +85,7 @@ class RoundScore:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class CsvExport:
     columns: Sequence[str]
     #: For a round of its game: each row's cells, and the points won.
     rows: Callable[[RoundScore], Iterable[tuple[tuple[object, ...], int]]]
@@ -201,7 +201,7 @@ class Game(ABC):
         """`move` is its JSON, with names for players."""
         return {one.kind: one for one in self.shapes}[move["kind"]].in_words(move, currency)
 
-    def entry_in_words(self, entry: Mapping[str, Any]) -> str:
+    def tap_in_words(self, tap: Mapping[str, Any]) -> str:
         """A command of a kind that only this game has, with a name for its player."""
         return ""
 
@@ -276,8 +276,8 @@ class Game(ABC):
         """Equal for rounds with the same facts. Stored ids rest on it, so it must not change."""
         return [self.write_facts(record, names, currency)]
 
-    def sheets(self) -> Mapping[str, Sheet]:
-        """Its own spreadsheets among the exports, by name."""
+    def csv_exports(self) -> Mapping[str, CsvExport]:
+        """Its own files among the exports, by name."""
         return {}
 
 

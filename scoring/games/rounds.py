@@ -16,7 +16,7 @@ from scoring.models.players import Players
 from scoring.models.records import RoundRecord, TermsRecord
 from scoring.models.totals import GameTotal, Tally
 
-from .interface import Game, Line, Memory, RoundScore, foreign_facts
+from .interface import Game, Memory, RoundScore, ScoreLine, foreign_facts
 from .registry import game_of
 
 
@@ -37,7 +37,7 @@ class ScoredRound:
         return game_of(self.record.terms)
 
     @property
-    def lines(self) -> Sequence[Line]:
+    def lines(self) -> Sequence[ScoreLine]:
         return self.score.lines if self.score else ()
 
     @cached_property

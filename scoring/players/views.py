@@ -3,11 +3,14 @@
 from collections import defaultdict
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, render
 from django.template.response import TemplateResponse
 from django.urls import reverse
+from django.views.decorators.http import require_safe
 
-from scoring.core.players import lookalikes_among
+from scoring.base import limits
+from scoring.base.names import name_key
+from scoring.core.players import lookalikes, lookalikes_among
 from scoring.formatting.looks import own_colour
 from scoring.formatting.names import listed
 from scoring.models import Player
@@ -102,3 +105,12 @@ def merge(request: HttpRequest, player_id: int) -> HttpResponse:
         ),
         go_to=lambda change: reverse("players"),
     )
+
+
+@require_safe
+def similar_names(request: HttpRequest) -> HttpResponse:
+    name = request.GET.get("new_name", "")[: limits.NAME_LENGTH]
+    players = list(Player.current().exclude(pk=number_in(request, "except")))
+    is_known = name_key(name) in [player.key for player in players]
+    similar = [] if is_known or not name.strip() else lookalikes(name, players)
+    return render(request, "core/similar_names.html", {"similar": similar})

@@ -11,7 +11,7 @@ from scoring.money.selectors.tabs import hosted_and_unpaid, in_play, unsettled
 
 
 @dataclass
-class Unpaid:
+class PlayerUnpaid:
     #: Positive if it is owed to them, and 0 where their debts cancel out.
     balance: int = 0
     #: The part of it that is from tables still in play.
@@ -22,14 +22,14 @@ class Unpaid:
         return abs(self.balance)
 
 
-def unpaid_of(player: Player) -> dict[str, Unpaid]:
+def unpaid_of(player: Player) -> dict[str, PlayerUnpaid]:
     """By currency."""
-    unpaid: dict[str, Unpaid] = defaultdict(Unpaid)
+    unpaid: dict[str, PlayerUnpaid] = defaultdict(PlayerUnpaid)
     is_in_play = ExpressionWrapper(in_play("tab"), BooleanField())
     rows = unsettled().filter(player=player)
     for currency, amount, is_open in rows.values_list("tab__currency", "amount", is_in_play):
         unpaid[currency].balance += amount
         unpaid[currency].in_play += amount * is_open
     for currency in hosted_and_unpaid().filter(host=player).values_list("currency", flat=True):
-        unpaid.setdefault(currency, Unpaid())
+        unpaid.setdefault(currency, PlayerUnpaid())
     return {currency: unpaid[currency] for currency in sorted(unpaid, key=usual_first)}

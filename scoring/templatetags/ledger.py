@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
+import segno
 from django import template
+from django.utils.safestring import SafeString, mark_safe
 
-from scoring.formatting import change_log, dates, entry_words, language, looks, names, numbers, qr
+from scoring.formatting import change_log, dates, entry_words, language, looks, names, numbers
 from scoring.games import terms
 from scoring.games.interface import Game
 from scoring.games.registry import game_of
@@ -36,7 +38,6 @@ register.filter(dates.clock)
 register.filter(dates.day_and_clock)
 register.filter(names.listed)
 register.filter(names.shorten)
-register.filter(qr.qr_svg)
 register.filter(is_one_off)
 register.filter(change_log.describe)
 register.filter(entry_words.entry_title)
@@ -69,3 +70,10 @@ def colour(whose: Player | int, among: Iterable[Player] = ()) -> str:
     """The CSS class of a player's colour `among` those shown with them, or of a numbered one."""
     number = looks.colour_of(whose, among) if isinstance(whose, Player) else whose % COLOURS
     return f"colour-{number}"
+
+
+@register.filter
+def qr_svg(link: str) -> SafeString:
+    """A QR code that scales to its box. The markup holds only the code's squares, not the link."""
+    code = segno.make(link, micro=False)
+    return mark_safe(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", lineclass=None))

@@ -35,7 +35,7 @@ def session_money_etag(session_id: int) -> str:
     return _etag(_SESSION_ETAG.format(column="id", more=_DEBTS_ELSEWHERE), session_id)
 
 
-def night_etag(uid: str) -> str:
+def session_etag_by_uid(uid: str) -> str:
     return _etag(_SESSION_ETAG.format(column="uid", more=""), uid)
 
 

@@ -34,8 +34,8 @@ OTHER_GAMES = {4: chips_terms(), 7: chips_terms(), 8: totals_terms(target=100)}
 ON_DEVICE = """async (given) => {
   const [folder, uid, { entry, newcomers, reply }] = JSON.parse(given);
   const store = await import(`${folder}/device/store.js`);
-  const { directory } = await import(`${folder}/night/names.js`);
-  const { Refusal } = await import(`${folder}/night/scoring.js`);
+  const { directory } = await import(`${folder}/session/names.js`);
+  const { Refusal } = await import(`${folder}/session/scoring.js`);
   for (const newcomer of newcomers ?? []) directory.set(...newcomer);
   try {
     if (reply) store.accept(reply, store.heldEtags());
@@ -44,7 +44,7 @@ ON_DEVICE = """async (given) => {
     if (!(error instanceof Refusal)) throw error;
   }
   store.learnNames();
-  return JSON.stringify([store.nightOf(uid), store.queue(uid), store.catalogue().names]);
+  return JSON.stringify([store.sessionOf(uid), store.queue(uid), store.catalogue().names]);
 }"""
 FRESH_NAMES = (f"Player {number}" for number in count(1))
 

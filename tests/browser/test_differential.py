@@ -22,8 +22,8 @@ from scoring.parsing.currencies import currencies_in_use
 from scoring.play.table.cast import Cast
 from scoring.play.table.commands import AnyCommand
 from scoring.play.table.fork import Fork
-from scoring.play.table.night import Night
 from scoring.play.table.replay import Replay
+from scoring.play.table.session_state import SessionState
 from scoring.play.table.snapshot import round_for_device, settings_for_device
 from tests.depth import DEPTH, scaled
 from tests.device import Queue
@@ -106,7 +106,7 @@ def test_the_device_and_the_server_agree_after_every_command(page, client, seed)
     queue.start(NAMES[:4], random_terms(chance), bench=NAMES[4:5])
     for _step in range(STEPS):
         [command] = queue.commands
-        given = json.dumps([static("scoring/table/night"), command, night])
+        given = json.dumps([static("scoring/table/session"), command, night])
         alone, from_snapshot = json.loads(page.evaluate(STEP, given))
         reply = post(client, [command])
         [night] = reply["nights"]
@@ -221,7 +221,7 @@ def as_the_server_has_it(night, players):
 def random_night(chance, cast, players):
     """Its commands, and the night after each as the server's steps leave it, or None if refused."""
     queue, states, stacks, edits = Queue(), [], {"undo": [], "redo": []}, {}
-    night, shown = Night.new(opening_terms=DEFAULT_TERMS), None
+    night, shown = SessionState.new(opening_terms=DEFAULT_TERMS), None
     queue.start(NAMES[: chance.randint(2, 5)], random_terms(chance), bench=NAMES[5:6])
     for _step in range(STEPS_OF_A_NIGHT):
         if shown:
@@ -263,7 +263,9 @@ def test_the_scorers_agree_in_every_field_on_hundreds_of_nights(page):
     cast = Cast([COMMAND.validate_python(everyone.commands[0])], None)
     nights = [random_night(chance, cast, players) for _night in range(NIGHTS * DEPTH)]
 
-    given = json.dumps([static("scoring/table/night"), [commands for commands, _states in nights]])
+    given = json.dumps(
+        [static("scoring/table/session"), [commands for commands, _states in nights]]
+    )
     played, taken = json.loads(page.evaluate(NIGHTS_SCORED, given)), Counter()
     for (commands, states), on_device in zip(nights, played, strict=True):
         for command, state, shown in zip(commands, states, on_device, strict=True):
@@ -285,7 +287,7 @@ def test_the_device_finds_the_same_transfers(page):
         cases.append([[str(place), one] for place, one in enumerate([*amounts, -sum(amounts)])])
     found = page.evaluate(
         "async ([module, cases]) => cases.map((await import(module)).settle)",
-        [static("scoring/table/night/transfers.js"), cases],
+        [static("scoring/table/session/transfers.js"), cases],
     )
     assert found == [[vars(transfer) for transfer in settle(dict(case))] for case in cases]
 

@@ -6,7 +6,7 @@ import pytest
 
 from scoring.core import ledger
 from scoring.core.writes import Write
-from scoring.exchange.csv_export import SHEETS, write_sheet
+from scoring.exchange.csv_export import EXPORTS, write_csv
 from scoring.models import Session
 from scoring.money.services import adjustments
 from tests import factories
@@ -15,7 +15,7 @@ from .ledgers import FIXTURES, imported
 
 
 def table(sheet, *columns, **options):
-    write_sheet(sheet, file := BytesIO(), **options)
+    write_csv(sheet, file := BytesIO(), **options)
     assert file.getvalue().startswith(codecs.BOM_UTF8)
     rows = csv.DictReader(StringIO(file.getvalue().decode("utf-8-sig"), newline=""))
     return [tuple(row[column] for column in columns) for row in rows]
@@ -69,7 +69,7 @@ def test_no_name_runs_as_a_formula(name, cell):
     assert table("balances", "session_name", "player")[0] == (cell, cell)
 
 
-@pytest.mark.parametrize("sheet", SHEETS)
+@pytest.mark.parametrize("sheet", EXPORTS)
 def test_a_sheet_can_be_of_one_session(sheet):
     for _ in range(2):
         night = factories.end(

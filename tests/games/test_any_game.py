@@ -7,7 +7,7 @@ from django.utils import translation
 from django.utils.html import strip_tags
 
 from scoring.core.writes import Write
-from scoring.games.interface import Line
+from scoring.games.interface import ScoreLine
 from scoring.games.ready_made import shown_name, stored_name
 from scoring.games.registry import GAMES
 from scoring.models import Ledger
@@ -50,7 +50,7 @@ def test_a_game_whose_books_do_not_balance_is_refused(monkeypatch, figures):
             name: {record.seats[place]: one for place, one in given.items()}
             for name, given in figures.items()
         }
-        return replace(right(record, players, memory), lines=[Line("", **by_id)])
+        return replace(right(record, players, memory), lines=[ScoreLine("", **by_id)])
 
     monkeypatch.setattr(game, "score", wrong)
     with refused("does not equal what is lost"):

@@ -12,7 +12,7 @@ from django.utils.html import strip_tags
 from scoring.base.refusals import Refusal
 from scoring.core.rounds import read_rounds
 from scoring.exchange.backup.restoring import restore
-from scoring.exchange.csv_export import write_sheet
+from scoring.exchange.csv_export import write_csv
 from scoring.exchange.sessions.reader import read_session
 from scoring.exchange.sessions.score_sheet import ScoreSheet
 from scoring.exchange.verify import verify
@@ -84,7 +84,7 @@ def test_it_is_the_same_when_imported_exported_and_restored(night):
 @each_night
 def test_the_sheet_of_rounds_and_the_statements_add_up_to_the_money(night):
     session = stored(night)
-    write_sheet("rounds", file := BytesIO())
+    write_csv("rounds", file := BytesIO())
     points, money = Counter(), Counter()
     for row in csv.DictReader(file.getvalue().decode("utf-8-sig").splitlines()):
         points[row["player"]] += int(row["points"])

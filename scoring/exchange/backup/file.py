@@ -16,13 +16,12 @@ from scoring.base.refusals import Refusal
 from scoring.core.consistent_read import consistent_read
 from scoring.core.progress import Progress, silent
 from scoring.exchange.sessions.documents import GZIP_MARK
+from scoring.released import backups as released
 
 from .memory import within_limit
 from .tables import TABLES, written
 
 FORMAT = "bitledger-backup/3"
-SECOND_FORMAT = "bitledger-backup/2"
-FIRST_FORMAT = "bitledger-backup/1"
 
 # The longest row is a payment QR's picture.
 _LONGEST_LINE = 32_000_000
@@ -61,7 +60,7 @@ def check_backup(file: IO[bytes]) -> int:
     version = _FIRST_LINE.match(last)
     if not version:
         raise Refusal(_("This is not a Bitledger backup, or its start is damaged."))
-    if version[1].decode() not in (FIRST_FORMAT, SECOND_FORMAT, FORMAT):
+    if version[1].decode() not in (FORMAT, *released.COLUMNS):
         raise Refusal(
             _("“%(format)s” needs a later release of Bitledger.", format=version[1].decode())
         )

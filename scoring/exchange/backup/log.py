@@ -8,8 +8,8 @@ from scoring.games.moves import read_moves
 from scoring.games.registry import DEFAULT_TERMS, game_of
 from scoring.models import Change, Player
 from scoring.models.records import TERMS_SETTINGS, TermsRecord
-from scoring.play import first_release
 from scoring.play.selectors.history import log_lines
+from scoring.released import log as first_release
 
 from .tables import TABLES, reader_for
 

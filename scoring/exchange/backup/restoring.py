@@ -14,12 +14,12 @@ from scoring.base.refusals import Refusal
 from scoring.core.progress import Progress, silent
 from scoring.exchange import verify
 from scoring.models import CashStep, Change, Ledger, MoneyLink, Player, Session, Tab, Terms
+from scoring.released import backups as released
 
-from . import first_format
-from .file import FIRST_FORMAT, SECOND_FORMAT, check_backup, read_values
+from .file import check_backup, read_values
 from .log import LogChecker
 from .memory import in_batches
-from .tables import TABLES, Table, reader_for
+from .tables import TABLES, BackupTable, reader_for
 
 _MODELS = [table.model for table in TABLES.values()]
 # How a value of the wrong shape shows, in a reader or on its way into the database.
@@ -60,16 +60,16 @@ def _load(values: Iterator[Any]) -> None:
     where = "format"
     try:
         format = next(values)["format"]
-        is_first_format = format == FIRST_FORMAT
-        upgrader = first_format.Upgrader()
-        for where, names in _columns_in(format).items():
+        upgrader = released.Upgrader(format)
+        todays = {name: table.column_names for name, table in TABLES.items()}
+        for where, names in released.COLUMNS.get(format, todays).items():
             heading, columns = next(values), names.split()
             if heading["table"] != where or heading["columns"] != columns:
                 raise ValueError("another table or other columns")
             rows: Iterator[dict[str, Any]] = (
                 dict(zip(columns, row, strict=True)) for row in islice(values, heading["rows"])
             )
-            _load_table(TABLES[where], upgrader.rows(where, rows) if is_first_format else rows)
+            _load_table(TABLES[where], upgrader.rows(where, rows))
         where = "terms"
         if any(terms.digest != terms.record.digest for terms in Terms.objects.all()):
             raise ValueError("a digest that is not of its terms")
@@ -86,23 +86,7 @@ def _load(values: Iterator[Any]) -> None:
         raise _inconsistent(harmless(f"{where}: {error}")[:200]) from None
 
 
-def _columns_in(format: str) -> dict[str, str]:
-    """By table. A column that was added since takes its default."""
-    if format == FIRST_FORMAT:
-        return first_format.COLUMNS
-    columns = {name: table.column_names for name, table in TABLES.items()}
-    if format == SECOND_FORMAT:
-        for name in ("gatherings", "presences", "claims", "enquiries"):
-            del columns[name]
-        for name in ("ledger", "players", "tabs"):
-            columns[name] = first_format.COLUMNS[name]
-        columns["payment_qrs"] = columns["payment_qrs"].removesuffix(" set_by")
-        columns["sessions"] = columns["sessions"].removesuffix(" gathering_id")
-        columns["rounds"] = columns["rounds"].removesuffix(" moves")
-    return columns
-
-
-def _load_table(table: Table, rows: Iterator[dict[str, Any]]) -> None:
+def _load_table(table: BackupTable, rows: Iterator[dict[str, Any]]) -> None:
     readers = {column: reader_for(table, column) for column in table.columns}
     log_checker = LogChecker() if table.model is Change else None
     for batch in in_batches(rows):

@@ -20,7 +20,7 @@ from scoring.parsing.currencies import known_currencies
 
 
 @dataclass(frozen=True)
-class Table:
+class BackupTable:
     model: type[models.Model]
     #: With spaces between them.
     column_names: str
@@ -36,55 +36,57 @@ class Table:
 
 #: A table comes after those that it refers to, except that sessions refer to changes.
 TABLES = {
-    "ledger": Table(ledger.Ledger, "id time_zone riel_per_dollar merged_games"),
-    "players": Table(ledger.Player, "id name key archived merged_into_id uid colour"),
-    "payment_qrs": Table(ledger.PaymentQR, "id player_id currency png created_at set_by"),
-    "tabs": Table(ledger.Tab, "id currency is_running version is_gathering host_id"),
-    "gatherings": Table(ledger.Gathering, "id uid name started_at tab_id"),
-    "presences": Table(ledger.Presence, "id tab_id player_id has_left"),
-    "cash_steps": Table(ledger.CashStep, "id currency amount"),
-    "money_links": Table(ledger.MoneyLink, "id token tab_id player_id"),
-    "terms": Table(ledger.Terms, "digest game name rules stake"),
-    "sessions": Table(
+    "ledger": BackupTable(ledger.Ledger, "id time_zone riel_per_dollar merged_games"),
+    "players": BackupTable(ledger.Player, "id name key archived merged_into_id uid colour"),
+    "payment_qrs": BackupTable(ledger.PaymentQR, "id player_id currency png created_at set_by"),
+    "tabs": BackupTable(ledger.Tab, "id currency is_running version is_gathering host_id"),
+    "gatherings": BackupTable(ledger.Gathering, "id uid name started_at tab_id"),
+    "presences": BackupTable(ledger.Presence, "id tab_id player_id has_left"),
+    "cash_steps": BackupTable(ledger.CashStep, "id currency amount"),
+    "money_links": BackupTable(ledger.MoneyLink, "id token tab_id player_id"),
+    "terms": BackupTable(ledger.Terms, "digest game name rules stake"),
+    "sessions": BackupTable(
         ledger.Session,
         "id uid name started_at ended_at voided opening_terms_id tab_id roster next_seats "
         "next_dealer_id next_terms_id version undo_top_id redo_top_id watch_token "
         "gathering_id",
     ),
-    "rounds": Table(
+    "rounds": BackupTable(
         ledger.Round, "id session_id number terms_id seats dealer_id entered voided moves"
     ),
-    "incidents": Table(ledger.Incident, "id round_id place kind player_id points after voided"),
-    "declarations": Table(
+    "incidents": BackupTable(
+        ledger.Incident, "id round_id place kind player_id points after voided"
+    ),
+    "declarations": BackupTable(
         ledger.Declaration, "id round_id place player_id red self_drawn opening cards voided"
     ),
-    "balances": Table(ledger.Balance, "id tab_id player_id amount"),
-    "plans": Table(ledger.Plan, "id tab_id is_fewest retired"),
-    "plan_lines": Table(ledger.PlanLine, "id plan_id payer_id payee_id amount"),
-    "entries": Table(
+    "balances": BackupTable(ledger.Balance, "id tab_id player_id amount"),
+    "plans": BackupTable(ledger.Plan, "id tab_id is_fewest retired"),
+    "plan_lines": BackupTable(ledger.PlanLine, "id plan_id payer_id payee_id amount"),
+    "entries": BackupTable(
         ledger.Entry,
         "id tab_id kind currency onto_id line_id method note dollar_cents rate "
         "created_at voided_at purpose total",
     ),
-    "movements": Table(ledger.Movement, "id entry_id payer_id payee_id amount"),
-    "claims": Table(
+    "movements": BackupTable(ledger.Movement, "id entry_id payer_id payee_id amount"),
+    "claims": BackupTable(
         ledger.Claim,
         "id tab_id payer_id payee_id currency amount method created_at seen_entry state "
         "denied_at paid_by entry_id",
     ),
-    "enquiries": Table(
+    "enquiries": BackupTable(
         ledger.Enquiry,
         "id player_id session_id round_key note created_at answer number digest hundredths money "
         "currency",
     ),
-    "sheet_imports": Table(
+    "sheet_imports": BackupTable(
         ledger.SheetImport, "id name created_at taken_back_at players newcomers"
     ),
-    "imported_parts": Table(
+    "imported_parts": BackupTable(
         ledger.ImportedPart,
         "id sheet_import_id mark currency games rows session_id added_rounds entry_id",
     ),
-    "changes": Table(
+    "changes": BackupTable(
         ledger.Change,
         "id key kind at device session_id tab_id details before after previous_id target_id",
     ),
@@ -99,7 +101,7 @@ def written(value: datetime | bytes | memoryview) -> str:
     return value.isoformat() if isinstance(value, datetime) else b64encode(value).decode()
 
 
-def reader_for(table: Table, column: str) -> Callable[[Any], Any]:
+def reader_for(table: BackupTable, column: str) -> Callable[[Any], Any]:
     """Turns a value back into the column's own, or raises a ValueError or a TypeError.
 
     SQLite would store a value of any type or length, so the database cannot be left to check.

@@ -13,11 +13,11 @@ from scoring.formatting.names import listed
 from scoring.parsing.currencies import DOLLAR
 from scoring.parsing.dates import Order
 
-from .content import Kind, Line, Options, Part, Question, Sheet, added_up
+from .content import Kind, Options, Part, Question, Sheet, SheetLine, added_up
 from .headings import ROLE_NAMES, Role, role_of
 from .reader import Reader
 from .shapes import Parts
-from .tables import Shape, Table
+from .tables import Shape, SheetTable
 
 _NOT_RESULTS = _(
     "A sheet needs a column of dates, and either a column for each player whose rows add up to "
@@ -26,7 +26,7 @@ _NOT_RESULTS = _(
 )
 
 
-def read_sheet(table: Table, options: Options, today: date) -> Sheet:
+def read_sheet(table: SheetTable, options: Options, today: date) -> Sheet:
     """With questions open it is read all the same, to show which of its rows count."""
     questions = _open_questions(table, options) if table.is_complete else {}
     if Question.CURRENCY in questions:
@@ -54,14 +54,14 @@ def read_sheet(table: Table, options: Options, today: date) -> Sheet:
     return Sheet(questions, sheet.left_out, sheet.doubtful) if questions else sheet
 
 
-def as_understood(table: Table) -> Message:
+def as_understood(table: SheetTable) -> Message:
     each = (
         f"{table.title(one)} = {translated(ROLE_NAMES[role])}" for one, role in table.roles.items()
     )
     return _("The columns are read as: %(columns)s.", columns=listed(each))
 
 
-def _open_questions(table: Table, options: Options) -> dict[Question, Message]:
+def _open_questions(table: SheetTable, options: Options) -> dict[Question, Message]:
     questions = {}
     if options.currency is None and not (table.currency or Role.CURRENCY in table.column):
         questions[Question.CURRENCY] = _("The sheet does not name its currency.")
@@ -79,7 +79,7 @@ def _open_questions(table: Table, options: Options) -> dict[Question, Message]:
     return questions
 
 
-def _how_it_is_read(table: Table, options: Options) -> list[Message]:
+def _how_it_is_read(table: SheetTable, options: Options) -> list[Message]:
     notes = []
     if others := [name for name in table.tabs if name != table.grid.name]:
         notes.append(
@@ -99,7 +99,7 @@ def _how_it_is_read(table: Table, options: Options) -> list[Message]:
     return notes
 
 
-def _looks_like_something_else(table: Table, parts: list[Part]) -> bool:
+def _looks_like_something_else(table: SheetTable, parts: list[Part]) -> bool:
     """Such as bills, or a row for each player under headings that are not known."""
     lines = [line.figures for part in parts for line in part.lines]
     if table.shape != Shape.WIDE or table.is_changed or not lines or not all(map(sum, lines)):
@@ -120,7 +120,7 @@ def _keep_what_is_sound(part: Part, options: Options, sheet: Sheet) -> bool:
     if cause := _why_too_large(part):
         raise Refusal(_("%(where)s: %(cause)s", where=night, cause=cause))
 
-    def adds_up(where: Message, lines: list[Line]) -> bool:
+    def adds_up(where: Message, lines: list[SheetLine]) -> bool:
         totals = added_up(lines)
         if not (off := totals.total()):
             return True
@@ -143,7 +143,7 @@ def _keep_what_is_sound(part: Part, options: Options, sheet: Sheet) -> bool:
     return not is_alone
 
 
-def _without_the_absent(lines: list[Line]) -> list[Line]:
+def _without_the_absent(lines: list[SheetLine]) -> list[SheetLine]:
     pairs = [list(zip(line.names, line.figures, strict=True)) for line in lines]
     there = {name for row in pairs for name, figure in row if figure}
     kept = [{name: figure for name, figure in row if name in there} for row in pairs]

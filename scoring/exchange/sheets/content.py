@@ -49,7 +49,7 @@ class Unit:
     def points(self, figure: int) -> Points:
         return figure if self.cells_are_money else exact(figure / PARTS_OF_A_POINT)
 
-    def results(self, lines: Iterable["Line"]) -> Counter[str]:
+    def results(self, lines: Iterable["SheetLine"]) -> Counter[str]:
         """In money, which each round shares out by itself. With no currency, as the figures."""
         if self.cells_are_money or not self.currency:
             return added_up(lines)
@@ -69,7 +69,7 @@ class Unit:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class SheetLine:
     """The figures of one row."""
 
     number: int
@@ -77,7 +77,7 @@ class Line:
     figures: tuple[int, ...]
     game: str = ""
 
-    def borne_by(self, who: str) -> "Line":
+    def borne_by(self, who: str) -> "SheetLine":
         """Adding up to zero, as a sitting at the table would."""
         if not sum(self.figures):
             return self
@@ -103,7 +103,7 @@ class Part:
     mark: str
     day: date
     unit: Unit
-    lines: list[Line] = field(default_factory=list)
+    lines: list[SheetLine] = field(default_factory=list)
     #: Only where the sheet gives a time.
     started: datetime | None = None
 
@@ -136,7 +136,7 @@ class Sheet:
     problems: list[Message] = field(default_factory=list)
 
 
-def added_up(lines: Iterable[Line]) -> Counter[str]:
+def added_up(lines: Iterable[SheetLine]) -> Counter[str]:
     totals: Counter[str] = Counter()
     for line in lines:
         for name, figure in zip(line.names, line.figures, strict=True):

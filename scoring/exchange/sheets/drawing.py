@@ -7,7 +7,7 @@ from itertools import islice
 from .content import Sheet
 from .grids import Row
 from .headings import ORDINARY_ROLES, ROLE_NAMES, Role
-from .tables import Choices, Table
+from .tables import Choices, SheetTable
 
 #: Past so many cells, only the rows that are left out or were changed are drawn.
 _CELLS_DRAWN, _MOST_ROWS = 2000, 300
@@ -18,7 +18,7 @@ class Drawing:
     """A field's name holds the choices that it rests on, so it lapses when those change."""
 
     place: int
-    table: Table
+    table: SheetTable
     sheet: Sheet
 
     @property

@@ -12,7 +12,7 @@ from scoring.base.names import name_key
 from scoring.models import ImportedPart, Player
 from scoring.parsing.currencies import decimals
 
-from .content import Kind, Line, Part, Unit, added_up
+from .content import Kind, Part, SheetLine, Unit, added_up
 
 #: A row's figures other than zero, each with its player's name in the ledger.
 Fingerprint = tuple[tuple[str, int], ...]
@@ -35,7 +35,7 @@ class Earlier:
 
 @dataclass
 class Comparison:
-    new_lines: list[Line]
+    new_lines: list[SheetLine]
     #: The earlier rows that the new lines go on from.
     continues: Earlier | None = None
     #: It is here with other figures, so adding its new lines would count a mended row twice.
@@ -90,7 +90,7 @@ def compare(part: Part, candidates: Sequence[Earlier]) -> Comparison:
     return Comparison(new_lines[::-1], continues)
 
 
-def fingerprint(line: Line, unit: Unit) -> Fingerprint:
+def fingerprint(line: SheetLine, unit: Unit) -> Fingerprint:
     """Of the cells as written, whatever they were said to be worth."""
     places = decimals(unit.currency) if unit.cells_are_money else _DECIMALS_OF_POINTS
     scale = 10 ** (_FINEST_DECIMALS - places)

@@ -28,7 +28,7 @@ from scoring.web.forms import (
 from .content import Options
 from .headings import Role
 from .naming import MOST_NAMES, Match, Naming
-from .tables import Shape, Table
+from .tables import Shape, SheetTable
 
 _POINTS_ONLY = "points"
 _ANSWERS = {"yes": True, "no": False}
@@ -97,7 +97,7 @@ class SheetForm(Form):
         widget=forms.RadioSelect,
     )
 
-    def __init__(self, data: Any = None, *, tables: Sequence[Table]) -> None:
+    def __init__(self, data: Any = None, *, tables: Sequence[SheetTable]) -> None:
         super().__init__(data)
         self._ask_only_what_is_open(tables)
         self._naming = Naming({})
@@ -151,7 +151,7 @@ class SheetForm(Form):
             names={key: answers.get(f"name-{key}", "") for key in self._matches},
         )
 
-    def _ask_only_what_is_open(self, tables: Sequence[Table]) -> None:
+    def _ask_only_what_is_open(self, tables: Sequence[SheetTable]) -> None:
         of_nights = [table for table in tables if table.shape != Shape.SPLITWISE]
         is_open = {
             "currency": any(Role.CURRENCY not in table.column for table in tables),
@@ -171,7 +171,7 @@ class SheetForm(Form):
         if all(table.shape != Shape.POKERNOW for table in tables):
             self.initial["game"] = _game_last_imported() or gettext("Cards")
 
-    def _names_to_ask_about(self, tables: Sequence[Table]) -> dict[str, Match]:
+    def _names_to_ask_about(self, tables: Sequence[SheetTable]) -> dict[str, Match]:
         """By key, the new ones first. The preview names the place of one that cannot be read."""
         matches: dict[str, Match] = {}
         for written in (name for table in tables for name in table.names):

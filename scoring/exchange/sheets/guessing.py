@@ -15,7 +15,7 @@ from scoring.parsing.currencies import known_currencies
 from .cells import DAY_NUMBER, is_blank, is_day, is_error, is_figure, lacks_year, read_figure
 from .grids import TOO_LONG, Grid, Row, grids_in, other_kind
 from .headings import Role, adds_on, is_a_check, role_of, says_total
-from .tables import Choices, Table, rows_under
+from .tables import Choices, SheetTable, rows_under
 
 #: How far down the header is looked for, and how many cells speak for a column.
 _TOP_ROWS = 50
@@ -27,7 +27,7 @@ _OF_WIDE_SHEETS = (Role.DATE, Role.GAME, Role.CURRENCY)
 Roles = dict[int, Role]
 
 
-def find_table(data: bytes, choices: Choices | None = None) -> Table:
+def find_table(data: bytes, choices: Choices | None = None) -> SheetTable:
     """The first that is complete, or else the first, for its columns to be put right."""
     choices, every_grid = choices or Choices(), grids_in(data)
     tabs = [grid.name for grid in every_grid if grid.name]
@@ -47,7 +47,7 @@ def find_table(data: bytes, choices: Choices | None = None) -> Table:
     return found
 
 
-def _tables(grids: list[Grid], choices: Choices) -> Iterator[Table]:
+def _tables(grids: list[Grid], choices: Choices) -> Iterator[SheetTable]:
     for grid in grids:
         if not choices.is_turned:
             yield from _table_in(grid, choices)
@@ -60,7 +60,7 @@ def _top(grid: Grid) -> list[Row]:
     return list(islice(grid.rows(), _TOP_ROWS))
 
 
-def _table_in(grid: Grid, choices: Choices) -> Iterator[Table]:
+def _table_in(grid: Grid, choices: Choices) -> Iterator[SheetTable]:
     top = _top(grid)
     if top and top[0].cells[:3] == _OWN_EXPORT:
         raise other_kind(
@@ -74,7 +74,7 @@ def _table_in(grid: Grid, choices: Choices) -> Iterator[Table]:
         yield from _table_under(header, grid, top, choices)
 
 
-def _table_under(header: Row, grid: Grid, top: list[Row], choices: Choices) -> Iterator[Table]:
+def _table_under(header: Row, grid: Grid, top: list[Row], choices: Choices) -> Iterator[SheetTable]:
     samples = _samples(header, grid)
     cells = (cell for column in samples.values() for cell in column)
     if len(samples) < 2 or not any(is_figure(cell) or is_error(cell) for cell in cells):
@@ -91,7 +91,7 @@ def _table_under(header: Row, grid: Grid, top: list[Row], choices: Choices) -> I
     roles = kept | chosen
     if Role.PLAYER in roles.values():
         roles = {one: Role.SKIP if role == Role.FIGURES else role for one, role in roles.items()}
-    yield Table(grid, header, samples, roles, choices, is_changed=roles != guessed)
+    yield SheetTable(grid, header, samples, roles, choices, is_changed=roles != guessed)
 
 
 def _headers(top: list[Row]) -> list[Row]:

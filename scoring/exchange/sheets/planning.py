@@ -23,11 +23,11 @@ from scoring.parsing.json_fields import located
 from scoring.web.periods import Period
 
 from .checking import as_understood, read_sheet
-from .content import Kind, Line, Options, Part, Question, Sheet, added_up
+from .content import Kind, Options, Part, Question, Sheet, SheetLine, added_up
 from .earlier import Earlier, Fingerprint, compare, earlier_by_mark, fingerprint
 from .guessing import find_table
 from .naming import Naming
-from .tables import Choices, Table
+from .tables import Choices, SheetTable
 
 
 @dataclass
@@ -40,7 +40,7 @@ class Addition:
     shared_by: str = ""
 
     @cached_property
-    def rounds(self) -> list[Line]:
+    def rounds(self) -> list[SheetLine]:
         lines = self.part.lines
         if self.part.kind == Kind.RESULT:
             by_game = defaultdict(list)
@@ -71,7 +71,7 @@ class Total:
 
 
 @dataclass
-class Plan:
+class ImportPlan:
     name: str
     options: Options
     naming: Naming
@@ -138,7 +138,7 @@ def imports_version() -> object:
 
 def open_tables(
     files: Iterable[tuple[str, bytes]], choices: Choices | None = None
-) -> tuple[list[tuple[str, Table]], list[Message]]:
+) -> tuple[list[tuple[str, SheetTable]], list[Message]]:
     """Each file's table under its name, and what is wrong with the files that have none."""
     tables, problems = [], []
     for name, data in files:
@@ -149,10 +149,10 @@ def open_tables(
     return tables, problems
 
 
-def plan_import(tables: Sequence[tuple[str, Table]], options: Options) -> Plan:
+def plan_import(tables: Sequence[tuple[str, SheetTable]], options: Options) -> ImportPlan:
     version = imports_version()
     file_names = ", ".join(PurePath(name).name for name, _table in tables)
-    plan = Plan(file_names, options, Naming(options.names), version)
+    plan = ImportPlan(file_names, options, Naming(options.names), version)
     earlier = earlier_by_mark(plan.naming.by_id)
     zone = Ledger.load().zone
     today = timezone.localdate(timezone=zone)
@@ -175,7 +175,7 @@ def plan_import(tables: Sequence[tuple[str, Table]], options: Options) -> Plan:
     return plan
 
 
-def _add_what_is_new(plan: Plan, sheet: Sheet, earlier: dict[str, list[Earlier]]) -> None:
+def _add_what_is_new(plan: ImportPlan, sheet: Sheet, earlier: dict[str, list[Earlier]]) -> None:
     default_game = plan.options.game or gettext("Cards")
     added = []
     #: Rows that came in on one of the sheet's dates, and that it has there no longer.
@@ -205,7 +205,7 @@ def _add_what_is_new(plan: Plan, sheet: Sheet, earlier: dict[str, list[Earlier]]
             (plan.expenses if part.kind == Kind.BALANCES else plan.nights).append(addition)
 
 
-def _as_one(lines: Sequence[Line]) -> Line:
+def _as_one(lines: Sequence[SheetLine]) -> SheetLine:
     totals = added_up(lines)
     return replace(lines[0], names=tuple(totals), figures=tuple(totals.values()))
 
@@ -229,7 +229,7 @@ def _days_kept_at_the_table(nights: Sequence[Addition], zone: ZoneInfo) -> list[
     ]
 
 
-def _twins(plan: Plan, zone: ZoneInfo) -> list[Message]:
+def _twins(plan: ImportPlan, zone: ZoneInfo) -> list[Message]:
     """Stored nights on days that the sheets do not have, as after a date was mended."""
     stored: dict[datetime, Counter[str]] = defaultdict(Counter)
     standings = (
@@ -262,14 +262,14 @@ def _twin(day: date, other: date) -> Message:
     )
 
 
-def _for_the_ledger(part: Part, naming: Naming, default_game: str) -> Iterator[Line]:
+def _for_the_ledger(part: Part, naming: Naming, default_game: str) -> Iterator[SheetLine]:
     """Two names in a row may have been given to one player."""
     for line in part.lines:
         names = tuple(naming.match(name).name for name in line.names)
         game = line.game or default_game
         # The score pad cannot take the key of the built-in game for a name.
         game = "Make ten" if game.casefold() == "make-ten" else game
-        yield _as_one([Line(line.number, names, line.figures, game)])
+        yield _as_one([SheetLine(line.number, names, line.figures, game)])
 
 
 def _clash(part: Part) -> Message:

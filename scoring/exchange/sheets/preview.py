@@ -12,7 +12,7 @@ from scoring.formatting import numbers
 from scoring.formatting.names import listed
 
 from .content import Unit
-from .planning import Addition, Plan, Total
+from .planning import Addition, ImportPlan, Total
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class NightRow:
     results: list[tuple[str, Figure]]
 
 
-def player_rows(plan: Plan) -> list[PlayerRow]:
+def player_rows(plan: ImportPlan) -> list[PlayerRow]:
     matches = [match for match in plan.naming.matches.values() if match.name in plan.totals]
     new, alike = {match.name for match in matches if match.is_new}, plan.naming.alike(matches)
     return [
@@ -65,7 +65,7 @@ def night_row(night: Addition) -> NightRow:
     )
 
 
-def outcome_sentences(plan: Plan) -> list[str]:
+def outcome_sentences(plan: ImportPlan) -> list[str]:
     """What becomes of the money, and of the rows that are not new."""
     sentences = []
     if any(night.part.unit.currency for night in plan.nights):

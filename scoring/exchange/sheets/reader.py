@@ -21,7 +21,7 @@ from .cells import LEAP_YEAR, is_blank, is_figure, lacks_year, read_cell_day, re
 from .content import Options, Sheet, Unit
 from .grids import Row
 from .headings import Role
-from .tables import Shape, Table
+from .tables import Shape, SheetTable
 
 _HALF_A_YEAR = 6
 #: A row's figures, by column.
@@ -29,7 +29,7 @@ Figures = dict[int, int]
 
 
 class Reader:
-    def __init__(self, table: Table, options: Options, today: date) -> None:
+    def __init__(self, table: SheetTable, options: Options, today: date) -> None:
         self.table, self.options, self.today = table, options, today
         self.sheet = Sheet()
         #: The row whose date applies: this one, or the nearest above that has one.

@@ -34,13 +34,13 @@ from scoring.play.services.sessions import create_session
 
 from .content import Part, added_up
 from .earlier import fingerprint
-from .planning import Addition, Plan, imports_version
+from .planning import Addition, ImportPlan, imports_version
 
 _MIDDAY = time(12)
 
 
 @idempotent
-def import_plan(*, write: Write, plan: Plan, progress: Progress = silent) -> Change:
+def import_plan(*, write: Write, plan: ImportPlan, progress: Progress = silent) -> Change:
     """The change's details have the id of its `SheetImport`, under "import"."""
     if not plan.can_be_imported:
         raise Refusal(_("That changes nothing."))
@@ -59,7 +59,7 @@ def import_plan(*, write: Write, plan: Plan, progress: Progress = silent) -> Cha
 
 
 class _Importer:
-    def __init__(self, write: Write, plan: Plan, zone: ZoneInfo) -> None:
+    def __init__(self, write: Write, plan: ImportPlan, zone: ZoneInfo) -> None:
         self.device, self.plan, self.zone = write.device, plan, zone
         matches = [one for one in plan.naming.matches.values() if one.name in plan.names]
         names = list(dict.fromkeys(match.name for match in matches))

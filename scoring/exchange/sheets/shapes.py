@@ -9,7 +9,7 @@ from scoring.base.messages import _
 from scoring.base.names import name_key
 from scoring.base.refusals import Refusal
 
-from .content import Kind, Line, Part, Unit
+from .content import Kind, Part, SheetLine, Unit
 from .grids import Row, column_letters
 from .headings import Role
 from .reader import Figures, Reader
@@ -106,7 +106,7 @@ class Parts:
     ) -> Part:
         unit = self.reader.unit(row)
         part = self._parts.setdefault((mark, unit), Part(kind, mark, day, unit))
-        part.lines.append(Line(row.number, tuple(figures), tuple(figures.values()), game))
+        part.lines.append(SheetLine(row.number, tuple(figures), tuple(figures.values()), game))
         return part
 
     def _named(self, figures: Figures) -> dict[str, int]:

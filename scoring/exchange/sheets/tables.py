@@ -56,7 +56,7 @@ class Survey:
 
 
 @dataclass
-class Table:
+class SheetTable:
     grid: Grid
     header: Row
     #: The first cells under each heading, for every column that has any.

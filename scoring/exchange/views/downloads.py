@@ -37,12 +37,12 @@ def sessions(request: HttpRequest) -> HttpResponseBase:
 @heavy("GET", "HEAD")
 @require_safe
 def spreadsheet(request: HttpRequest, sheet: str) -> HttpResponseBase:
-    if sheet not in csv_export.SHEETS:
+    if sheet not in csv_export.EXPORTS:
         raise Http404
 
     def write(file: IO[bytes]) -> None:
         with consistent_read():
-            csv_export.write_sheet(sheet, file)
+            csv_export.write_csv(sheet, file)
 
     return _download(f"{sheet}.csv", "text/csv; charset=utf-8", write)
 

@@ -14,7 +14,7 @@ from scoring.exchange.sheets import preview, taking_back, uploads
 from scoring.exchange.sheets.content import Sheet
 from scoring.exchange.sheets.drawing import Drawing, choices_in
 from scoring.exchange.sheets.forms import SheetForm
-from scoring.exchange.sheets.planning import Plan, open_tables, plan_import
+from scoring.exchange.sheets.planning import ImportPlan, open_tables, plan_import
 from scoring.exchange.sheets.services import import_plan
 from scoring.formatting.language import translated
 from scoring.games.terms import known_games
@@ -80,7 +80,7 @@ def take_back(request: HttpRequest, import_id: int) -> HttpResponse:
     )
 
 
-def _preview_of(plan: Plan | None) -> dict[str, Any]:
+def _preview_of(plan: ImportPlan | None) -> dict[str, Any]:
     if plan is None:
         return {}
     players = preview.player_rows(plan)

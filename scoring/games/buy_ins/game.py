@@ -15,10 +15,10 @@ from scoring.formatting.names import listed
 from scoring.formatting.numbers import money
 from scoring.games.interface import (
     FindPlayer,
-    Line,
     Memory,
     RoundScore,
     Rules,
+    ScoreLine,
     Statistic,
     foreign_facts,
 )
@@ -76,7 +76,7 @@ class BuyIns(NamedGame):
         ]
         return RoundScore(
             lines=[
-                Line(
+                ScoreLine(
                     lambda: _("Round of %(game)s", game=self.name(record.terms)), {}, money=results
                 )
             ],

@@ -7,13 +7,13 @@ from typing import Any
 from scoring.base.messages import Message, _
 from scoring.formatting.language import translated
 from scoring.games.interface import (
+    CsvExport,
     FindPlayer,
     Game,
-    Line,
     Memory,
     RoundScore,
     Rules,
-    Sheet,
+    ScoreLine,
     Statistic,
     foreign_facts,
 )
@@ -102,8 +102,8 @@ class MakeTen(Game):
     ) -> list[str]:
         return words.facts_in_words(record, names)
 
-    def entry_in_words(self, entry: Mapping[str, Any]) -> str:
-        return words.entry_in_words(entry)
+    def tap_in_words(self, tap: Mapping[str, Any]) -> str:
+        return words.tap_in_words(tap)
 
     def side_effects(
         self, number: int, was: RoundScore | None, now: RoundScore | None
@@ -154,15 +154,15 @@ class MakeTen(Game):
     ) -> list[Any]:
         return file_keys.fingerprint(record, names)
 
-    def sheets(self) -> Mapping[str, Sheet]:
-        return {"declarations": Sheet(declarations.COLUMNS, declarations.rows)}
+    def csv_exports(self) -> Mapping[str, CsvExport]:
+        return {"declarations": CsvExport(declarations.COLUMNS, declarations.rows)}
 
 
 GAME = MakeTen()
 
 
-def _line(step: Payout[Player] | IncidentResult[Player]) -> Line:
-    return Line(
+def _line(step: Payout[Player] | IncidentResult[Player]) -> ScoreLine:
+    return ScoreLine(
         lambda: step.explanation,
         {player.pk: points for player, points in step.changes.items()},
         (step.win if isinstance(step, Payout) else step.incident).player.pk,

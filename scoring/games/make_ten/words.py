@@ -30,17 +30,17 @@ def facts_in_words(record: RoundRecord, names: Mapping[int, str]) -> list[str]:
     return [seating, *steps]
 
 
-def entry_in_words(entry: Mapping[str, Any]) -> str:
-    match entry:
+def tap_in_words(tap: Mapping[str, Any]) -> str:
+    match tap:
         case {"kind": "win", "player": player}:
-            win = WinRecord(0, entry["red"], entry["self_drawn"], entry["opening"])
+            win = WinRecord(0, tap["red"], tap["self_drawn"], tap["opening"])
             return _("%(player)s, %(hand)s") % {"player": player, "hand": hand_in_words(win)}
         case {"kind": "self_drawn", "on": True}:
-            return _("%(player)s’s win marked self-drawn") % entry
+            return _("%(player)s’s win marked self-drawn") % tap
         case {"kind": "self_drawn"}:
-            return _("%(player)s’s win marked not self-drawn") % entry
+            return _("%(player)s’s win marked not self-drawn") % tap
         case {"kind": "penalty"}:
-            return _("%(player)s · penalty, %(points)s to each") % entry
+            return _("%(player)s · penalty, %(points)s to each") % tap
         case {"kind": "left", "player": player}:
             return f"{player} · {_('Left the round')}"
         case {"kind": "ran_out"}:

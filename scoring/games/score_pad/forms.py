@@ -1,12 +1,16 @@
-"""Correcting a round of the score pad."""
+"""The unit of the score pad's figures, and correcting a round of them."""
 
 from django.utils.translation import gettext as _
 
 from scoring.base.points import total
 from scoring.formatting.numbers import signed, signed_money
 from scoring.games.typed_scores import ScoresForm
+from scoring.models.records import TermsRecord
 
-from .units import is_in_money
+
+def is_in_money(terms: TermsRecord) -> bool:
+    """Terms that do not say are from when a stake of one smallest unit stood for money."""
+    return bool(terms.rules.get("in_money", terms.stake == 1))
 
 
 class ZeroSumForm(ScoresForm):

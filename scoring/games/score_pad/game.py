@@ -11,10 +11,10 @@ from scoring.formatting.names import listed
 from scoring.formatting.numbers import signed
 from scoring.games.interface import (
     FindPlayer,
-    Line,
     Memory,
     RoundScore,
     Rules,
+    ScoreLine,
     Statistic,
     foreign_facts,
 )
@@ -24,8 +24,7 @@ from scoring.models.records import RoundRecord, TermsRecord
 from scoring.parsing import json_fields
 from scoring.parsing.json_fields import Fields
 
-from .forms import ZeroSumForm
-from .units import is_in_money
+from .forms import ZeroSumForm, is_in_money
 
 
 class ScorePad(TypedScores):
@@ -55,10 +54,12 @@ class ScorePad(TypedScores):
         gainers = [seat for seat in record.seats if scores[seat] > 0]
         losers = [seat for seat in record.seats if scores[seat] < 0]
         alone = next((side[0] for side in (gainers, losers) if len(side) == 1), None)
-        line = Line(lambda: _("Round of %(game)s", game=self.name(terms)), scores, alone, False)
+        line = ScoreLine(
+            lambda: _("Round of %(game)s", game=self.name(terms)), scores, alone, False
+        )
         if not self.takes_stake(terms):
             money = {seat: int(amount) for seat, amount in scores.items()}
-            line = Line(line.explain, {}, money=money)
+            line = ScoreLine(line.explain, {}, money=money)
         in_points = not self.scores_are_money(terms)
         return RoundScore(
             lines=[line],

@@ -12,10 +12,10 @@ from scoring.formatting.language import translated
 from scoring.formatting.numbers import money
 from scoring.games.interface import (
     FindPlayer,
-    Line,
     Memory,
     RoundScore,
     Rules,
+    ScoreLine,
     Statistic,
     foreign_facts,
 )
@@ -68,7 +68,9 @@ class Totals(TypedScores):
         money = match.money(scores, terms.stake)
         return RoundScore(
             lines=[
-                Line(lambda: _("Round of %(game)s", game=self.name(terms)), scores, money=money)
+                ScoreLine(
+                    lambda: _("Round of %(game)s", game=self.name(terms)), scores, money=money
+                )
             ],
             winner_ids=winner_ids,
             is_over=True,

@@ -35,9 +35,9 @@ class Command(base.Command):
             folder.mkdir(parents=True, exist_ok=True)
             remove_abandoned_drafts(folder)
             if options["csv"]:
-                for sheet in csv_export.SHEETS:
+                for sheet in csv_export.EXPORTS:
                     with replacing(path := folder / f"{sheet}.csv") as file:
-                        csv_export.write_sheet(sheet, file, session=session, progress=self.progress)
+                        csv_export.write_csv(sheet, file, session=session, progress=self.progress)
                     self.say(f"Wrote {path}.")
                 return
             sessions = [session] if session else exporting.sessions_to_export(self.progress)

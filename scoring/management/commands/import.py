@@ -11,9 +11,9 @@ from scoring.exchange.sessions.importing import SessionImport
 from scoring.exchange.sheets import preview
 from scoring.exchange.sheets.content import Options, Question
 from scoring.exchange.sheets.headings import ORDINARY_ROLES, Role
-from scoring.exchange.sheets.planning import Plan, open_tables, plan_import
+from scoring.exchange.sheets.planning import ImportPlan, open_tables, plan_import
 from scoring.exchange.sheets.services import import_plan
-from scoring.exchange.sheets.tables import Choices, Table
+from scoring.exchange.sheets.tables import Choices, SheetTable
 from scoring.exchange.sources import by_kind, sources_at
 from scoring.management import base
 from scoring.parsing.amounts import POINTS
@@ -156,7 +156,7 @@ class Command(base.Command):
         for line in filter(None, lines):
             self.warn(line)
 
-    def _describe(self, plan: Plan) -> None:
+    def _describe(self, plan: ImportPlan) -> None:
         for night in map(preview.night_row, plan.nights):
             results = ", ".join(f"{name} {figure.written}" for name, figure in night.results)
             self.say(f"{night.day} · {night.what}" + f": {results}" * bool(results))
@@ -176,7 +176,7 @@ class Command(base.Command):
         for skipped in plan.unbalanced:
             self.say(f"{skipped} It is left out.")
 
-    def _sum_up(self, plan: Plan, sessions: SessionImport, verb: str) -> None:
+    def _sum_up(self, plan: ImportPlan, sessions: SessionImport, verb: str) -> None:
         continued = sum(bool(night.session_id) for night in plan.nights)
         new = sessions.imported + len(plan.nights) - continued
         brought = [base.counted(new, "session")] if new or not plan.can_be_imported else []
@@ -203,7 +203,7 @@ def _column(option: str) -> tuple[str, Role]:
     return heading, Role(role.strip().lower())
 
 
-def _check_headings(choices: Choices, tables: list[Table]) -> None:
+def _check_headings(choices: Choices, tables: list[SheetTable]) -> None:
     known = {name_key(cell) for table in tables for cell in table.header.cells}
     for heading in choices.columns if tables else ():
         if name_key(str(heading)) not in known:
@@ -228,7 +228,7 @@ def _answers(options: dict[str, Any]) -> Options:
     )
 
 
-def _obstacles(plan: Plan) -> list[object]:
+def _obstacles(plan: ImportPlan) -> list[object]:
     obstacles: list[object] = [*plan.problems]
     obstacles += [f"{cause} {_HOW_TO_ANSWER[one]}" for one, cause in plan.questions.items()]
     if plan.unbalanced and not plan.options.skip_unbalanced:

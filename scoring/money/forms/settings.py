@@ -1,4 +1,6 @@
-"""The dollar rate, and a currency's cash step."""
+"""The dollar rate, a currency's cash step, and a tab's host."""
+
+from typing import Any
 
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -12,11 +14,13 @@ from scoring.parsing.dollars import HIGHEST_RATE
 from scoring.web.forms import (
     AmountField,
     Form,
+    PlayerField,
+    TextField,
     WholeNumberField,
     refusals_as_errors,
 )
 
-from .base import TabForm
+from .base import NOBODY, TabForm
 
 _LIKELY_RATES = range(3000, 5001)
 
@@ -50,3 +54,19 @@ class CashStepForm(TabForm):
     def clean_step(self) -> int:
         with refusals_as_errors():
             return read_amount(self.cleaned_data["step"], self.tab.currency, limit=limits.STAKE)
+
+
+class HostForm(TabForm):
+    host = PlayerField(
+        NOBODY, label=_("Host"), required=False, empty_label=_("Nobody: players pay each other")
+    )
+    guest = TextField(
+        label=_("Or someone who did not play"), limit=limits.NAME_LENGTH, required=False
+    )
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.initial["host"] = self.tab.host_id
+
+    def name(self) -> str:
+        return str(self.cleaned_data["guest"] or self.cleaned_data["host"] or "")

@@ -21,13 +21,13 @@ class Shift:
 
 
 @dataclass(frozen=True)
-class Effect:
+class TabEffect:
     shifts: list[Shift]
     #: Where the change ends up, if not on the tab that it is made on. The balances are that one's.
     passed_to: Tab | None
 
 
-def effect_of(tab: Tab, changes: Mapping[Player, int]) -> Effect:
+def effect_of(tab: Tab, changes: Mapping[Player, int]) -> TabEffect:
     home = home_of(tab)
     return _effect(balances_of(home), changes, home if home != tab else None)
 
@@ -47,25 +47,25 @@ def onward_balances(tab: Tab) -> dict[Tab, dict[Player, int]]:
 
 def passed_on(
     before: Mapping[Tab, Mapping[Player, int]], after: Mapping[Tab, Mapping[Player, int]]
-) -> Effect:
+) -> TabEffect:
     """From the `onward_balances` on each side of a write."""
     for tab in reversed(list(before)):
         was = before[tab]
         changes = {player: amount - was.get(player, 0) for player, amount in after[tab].items()}
         if any(changes.values()):
             return _effect(was, changes, tab)
-    return Effect([], None)
+    return TabEffect([], None)
 
 
 def _effect(
     balances: Mapping[Player, int], changes: Mapping[Player, int], passed_to: Tab | None
-) -> Effect:
+) -> TabEffect:
     shifts = [
         Shift(player, balances.get(player, 0), balances.get(player, 0) + change)
         for player, change in changes.items()
         if change
     ]
-    return Effect(shifts, passed_to)
+    return TabEffect(shifts, passed_to)
 
 
 def changes_from(entries: Iterable[Entry]) -> Counter[Player]:

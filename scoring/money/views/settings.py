@@ -4,8 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 
 from scoring.core.expectations import RielRate
 from scoring.models import Ledger
-from scoring.money.forms.hosts import HostForm
-from scoring.money.forms.settings import CashStepForm, RateForm
+from scoring.money.forms.settings import CashStepForm, HostForm, RateForm
 from scoring.money.selectors.cash import cash_step
 from scoring.money.selectors.tabs import gathering_tab_of
 from scoring.money.services import presence, settings

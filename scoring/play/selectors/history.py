@@ -14,7 +14,7 @@ from scoring.games.registry import DEFAULT_TERMS, game_of
 from scoring.games.terms import stake_in_words, stakes_in_words, terms_in_words
 from scoring.models import Change, Ledger, Player
 from scoring.models.records import SessionPart, TermsRecord
-from scoring.play import first_release
+from scoring.released import log as first_release
 
 Kind = Change.Kind
 _OF_FACTS = (Kind.CORRECT_ROUND, Kind.ADD_ROUND, Kind.MERGE_ROUNDS)

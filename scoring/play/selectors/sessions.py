@@ -123,7 +123,7 @@ def summarise(sessions: Iterable[Session]) -> list[Summary]:
     ]
 
 
-def seats_for_another_night(session: Session) -> list[Player]:
+def seats_for_another_session(session: Session) -> list[Player]:
     """Those who sat last, as many as its opening game seats."""
     return latest_seats(session)[: game_of(session.opening_terms.record).max_seats]
 

@@ -13,15 +13,14 @@ from scoring.core.writes import Write
 from scoring.games.rounds import ScoredRound, stored_rounds
 from scoring.games.terms import known_games, points_by_game
 from scoring.models import Player, Session
-from scoring.money.selectors.effects import Effect as TabEffect
-from scoring.money.selectors.effects import onward_balances, passed_on
+from scoring.money.selectors.effects import TabEffect, onward_balances, passed_on
 
 from .corrections import Correction
 from .edits import apply_edit, lock_session
 
 
 @dataclass(frozen=True)
-class Side:
+class Figures:
     points: float
     money: int
     balance: int
@@ -30,10 +29,10 @@ class Side:
 
 
 @dataclass(frozen=True)
-class Effect:
+class PlayerEffect:
     player: Player
-    before: Side
-    after: Side
+    before: Figures
+    after: Figures
     #: They had settled, and now have not.
     was_square: bool
 
@@ -47,7 +46,7 @@ class State:
     #: As in `SessionTotals`.
     in_points: bool
     best: str
-    sides: dict[Player, Side]
+    sides: dict[Player, Figures]
     rounds: list[ScoredRound]
 
 
@@ -55,7 +54,7 @@ class State:
 class Preview:
     before: State
     after: State
-    effects: list[Effect]
+    effects: list[PlayerEffect]
     notes: list[Message]
     #: Who deals the open round, if that changes.
     new_dealer: Player | None
@@ -83,10 +82,10 @@ def preview(session_id: int, describe: Callable[[Session], Correction]) -> Previ
 
     effects = []
     for player in before.sides | after.sides:
-        was, now = (state.sides.get(player, Side(0, 0, 0)) for state in (before, after))
+        was, now = (state.sides.get(player, Figures(0, 0, 0)) for state in (before, after))
         had_settled = not was.balance and (was.money != 0 or has_ended)
         effects.append(
-            Effect(player, was, now, bool(before.currency and had_settled and now.balance))
+            PlayerEffect(player, was, now, bool(before.currency and had_settled and now.balance))
         )
     new_dealer = None
     if not has_ended and before.rounds and after.rounds:
@@ -104,12 +103,12 @@ def _state(session: Session, first: int) -> State:
 
     games = {} if totals.in_points or session.currency else known_games()
 
-    def side(total: PlayerTotal) -> Side:
+    def side(total: PlayerTotal) -> Figures:
         balance = balances.get(total.player_id, 0)
         if session.voided:
-            return Side(0, 0, balance)
+            return Figures(0, 0, balance)
         by_game = points_by_game(total, games) if games else ""
-        return Side(total.points, total.money, balance, by_game)
+        return Figures(total.points, total.money, balance, by_game)
 
     return State(
         session.currency,

@@ -17,7 +17,7 @@ from scoring.games.rounds import check_terms
 from scoring.games.seating import new_round
 from scoring.models import Change, Player, Session, Tab, Terms
 from scoring.models.records import RoundRecord, TermsRecord
-from scoring.play.selectors.sessions import newest_session_id, seats_for_another_night
+from scoring.play.selectors.sessions import newest_session_id, seats_for_another_session
 
 from .edits import Edit, Step, apply_edit, check_roster, lock_session, save_edit
 from .open_round import NOTHING_WAITING, OpenRound, check_unvoided
@@ -73,7 +73,7 @@ def start_again(*, write: Write, session_id: int) -> Change:
     check_expected(write, NewestSession(newest_session_id()), lambda: starts)
     return start_session(
         write=write,
-        names=[player.name for player in seats_for_another_night(last)],
+        names=[player.name for player in seats_for_another_session(last)],
         terms=last.opening_terms.record,
         currency=last.currency,
     )

@@ -10,7 +10,7 @@ from scoring.core.rounds import read_rounds
 from scoring.core.writes import Write, idempotent
 from scoring.models import Change, Session
 from scoring.models.records import SessionPart
-from scoring.play import first_release
+from scoring.released import log as first_release
 
 from .edits import Edit, apply_edit, lock_session, log_edit, save_edit, save_session
 

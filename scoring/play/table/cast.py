@@ -1,4 +1,4 @@
-"""Who the players in a night's commands are."""
+"""Who the players in a session's commands are."""
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
@@ -79,7 +79,7 @@ class Cast:
         return list(chairs.values())
 
     def put_in_chair(self, chair: Chair, name: str, device: str) -> None:
-        """For the whole night, also in the commands that are still to come."""
+        """For the whole session, also in the commands that are still to come."""
         [player] = players_named([name])
         who = self.who(chair.command)
         if player in map(who, [*chair.command.table.seats, *chair.command.handles]):
@@ -175,9 +175,9 @@ class Cast:
     @cached_property
     def _chairs(self) -> dict[str, int]:
         logged = Change.objects.filter(session=None, tab=None, kind=Change.Kind.CHAIR)
-        night = self._commands[0].night
+        uid = self._commands[0].night
         rows = logged.order_by("pk").values_list("details", flat=True)
-        return {one["uid"]: one["player"] for one in rows if one.get("night") == night}
+        return {one["uid"]: one["player"] for one in rows if one.get("night") == uid}
 
     def _surest_first(self, one: Mention, other: Mention, player: Player) -> Iterable[Mention]:
         def doubt(mention: Mention) -> tuple[bool, bool]:

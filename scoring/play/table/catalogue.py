@@ -14,7 +14,7 @@ from scoring.parsing.dates import horizon
 
 OPEN_TABLES_HELD = limits.OPEN_TABLES_IN_GATHERING
 _PLAYERS_HELD = 300
-_NIGHTS_WITH_TERMS = 20
+_SESSIONS_WITH_TERMS = 20
 _TERMS_HELD = 12
 _GAMES_HELD = 30
 
@@ -24,7 +24,7 @@ def _newest_first() -> QuerySet[Session]:
 
 
 def held_sessions() -> dict[int, str]:
-    """The newest open tables and the last night, as uids by id."""
+    """The newest open tables and the last session, as uids by id."""
     open_tables = _newest_first().filter(ended_at=None).values_list("pk", "uid")
     last = _newest_first().filter(started_at__lt=horizon()).values_list("pk", "uid")
     return dict([*open_tables[:OPEN_TABLES_HELD], *last[:1]])
@@ -36,13 +36,13 @@ def catalogue(*, by_uid: bool) -> dict[str, Any]:
         "players": [(player.uid if by_uid else player.name, player.pk) for player in players],
         "names": [(player.uid, player.name) for player in players if by_uid],
         "colours": [(player.uid, own_colour(player), player.pk) for player in players if by_uid],
-        "next_night": _next_night(),
+        "next_night": _next_session(),
         "recent": _recent_terms(),
         "asks_time_zone": not Ledger.load().time_zone,
     }
 
 
-def _next_night() -> str:
+def _next_session() -> str:
     """The same on every device until a table is opened, so that two can open one and the same."""
     newest = Session.objects.order_by("pk").values_list("uid", flat=True).last()
     return sha256(f"after {newest}".encode()).hexdigest()[:24]
@@ -50,9 +50,9 @@ def _next_night() -> str:
 
 def _recent_terms() -> list[dict[str, Any]]:
     """Those that were played, newest first: a few, and then each other game's last."""
-    nights = _newest_first().filter(started_at__lt=horizon())
+    sessions = _newest_first().filter(started_at__lt=horizon())
     last_of_each = Standing.objects.values("game").annotate(last=Max("session")).order_by("-last")
-    wanted = [*nights.values_list("pk", flat=True)[:_NIGHTS_WITH_TERMS]]
+    wanted = [*sessions.values_list("pk", flat=True)[:_SESSIONS_WITH_TERMS]]
     wanted += last_of_each.filter(session__voided=False).values_list("last", flat=True)[
         :_GAMES_HELD
     ]

@@ -1,4 +1,4 @@
-"""A night has moved on under a device's commands: both versions, and storing their merge.
+"""A session has moved on under a device's commands: both versions, and storing their merge.
 
 Only reading and storing hold the database. Playing out and comparing are done in memory.
 """
@@ -27,11 +27,11 @@ from . import set_aside
 from .cast import Cast
 from .commands import Command, Start, TableCommand
 from .fork import fork_of
-from .lineage import Step, follow
+from .lineage import Swap, follow
 from .merging import NEXT, Choice, Merge, Pair
-from .night import Night
 from .questions import Clash, Decision, Question
 from .replay import Replay
+from .session_state import SessionState
 from .set_aside import Meeting
 from .sides import Side
 from .snapshot import head_of
@@ -39,22 +39,22 @@ from .wording import Wording, about_refusal, totals_in_words
 
 Kind = Change.Kind
 Answers = Mapping[str, Choice]
-_WHOLE_NIGHT = "whole"
+_WHOLE_SESSION = "whole"
 
 
 class Overtaken(Exception):
-    """The night changed again while it was being compared."""
+    """The session changed again while it was being compared."""
 
 
 class Comparison:
-    """The ledger's night beside that of a `chain` of commands, each following the one before."""
+    """The ledger's session beside that of a `chain` of commands, each following the one before."""
 
     def __init__(self, chain: Sequence[Command]) -> None:
         self.chain, self.uid = chain, chain[0].night
         with transaction.atomic():
             self.session = locked_sessions().filter(uid=self.uid).first()
             self.head = head_of(self.session) if self.session else None
-            ledger = Night.read(self.session) if self.session else None
+            ledger = SessionState.read(self.session) if self.session else None
             self.fork = fork = fork_of(self.session, ledger, chain)
             self.cast = Cast([*fork.dealt_with, *chain], self.session)
             self.cast.doubtful_chairs()  # Looks everyone up, while nobody can be merged.
@@ -65,23 +65,23 @@ class Comparison:
         self.replay.play(fork.dealt_with[: fork.met_after])
         # The way to the ledger's rounds leads back through what was never compared with them.
         unmet = self.replay.play([*fork.dealt_with[fork.met_after :], *starts])
-        ledgers_steps = [*(step.backwards() for step in reversed(unmet)), *fork.steps]
-        base = self.replay.night
-        my_steps = self.replay.play(chain[len(starts) :])
-        mine = self.replay.night
-        # A night that the ledger lacks is compared with one in which nothing happened.
-        ledger = ledger or fork.night.with_settings(currency=mine.currency)
+        ledgers_swaps = [*(swap.backwards() for swap in reversed(unmet)), *fork.swaps]
+        base = self.replay.state
+        my_swaps = self.replay.play(chain[len(starts) :])
+        mine = self.replay.state
+        # A session that the ledger lacks is compared with one in which nothing happened.
+        ledger = ledger or fork.state.with_settings(currency=mine.currency)
         self.players = self.replay.players(ledger.player_ids | mine.player_ids)
         self.is_converted = mine.currency != ledger.currency
-        self._device_night = mine
+        self._device_state = mine
         shared = Side(_in_currency_of(ledger, base))
         device = Side(
             _in_currency_of(ledger, mine), has_undone=any(c.kind == "undo" for c in chain)
         )
         self.merge = Merge(
             shared,
-            Side(ledger, has_undone=fork.has_undone).descended_from(shared, ledgers_steps),
-            device.descended_from(shared, my_steps),
+            Side(ledger, has_undone=fork.has_undone).descended_from(shared, ledgers_swaps),
+            device.descended_from(shared, my_swaps),
         )
 
     def plain_answers(self) -> Answers | None:
@@ -99,8 +99,8 @@ class Comparison:
         refusals = [about_refusal(one, self.replay.refused[one.key]) for one in self._refused()]
         if self.session:
             return [*wording.questions(), *refusals]
-        if self.merge.mine.night.settings["roster"]:
-            return [wording.about_whole_night(_WHOLE_NIGHT), *refusals]
+        if self.merge.mine.state.settings["roster"]:
+            return [wording.about_whole_session(_WHOLE_SESSION), *refusals]
         return refusals
 
     def answers_from(self, decision: Decision, questions: Sequence[Question]) -> Answers | None:
@@ -108,7 +108,7 @@ class Comparison:
             return None
         plain = self.merge.plain_answers
         if self.session is None:
-            return dict.fromkeys(plain, given.get(_WHOLE_NIGHT, "ledger"))
+            return dict.fromkeys(plain, given.get(_WHOLE_SESSION, "ledger"))
         return {
             subject: given.get(subject) or choice or "ledger" for subject, choice in plain.items()
         }
@@ -116,8 +116,8 @@ class Comparison:
     def clash(self, questions: Sequence[Question], answers: Answers | None, problem: str) -> Clash:
         """With the totals of each side, and of the `answers`."""
         columns = {
-            "ledger": totals_in_words(self.merge.ledger.night, self.players),
-            "mine": totals_in_words(self._device_night, self.players),
+            "ledger": totals_in_words(self.merge.ledger.state, self.players),
+            "mine": totals_in_words(self._device_state, self.players),
         }
         add = Decision(night=self.uid, head=None, through="-", choice="add")
         if both := self.answers_from(add, questions):
@@ -128,7 +128,7 @@ class Comparison:
                 columns["result"] = totals_in_words(self._result(answers), self.players)
         except Refusal as refusal:
             problem = translated(refusal.message)
-        currency = self.merge.ledger.night.currency
+        currency = self.merge.ledger.state.currency
         nothing = signed_money(0, currency) if currency else "0"
         totals = [
             {"player": self.players[pk].name}
@@ -141,24 +141,24 @@ class Comparison:
     def store(self, answers: Answers, device: str) -> list[Change]:
         """Gives the changes under which the commands are logged."""
         result, session = self._result(answers), self._lock()
-        ledger = self.merge.ledger.night
+        ledger = self.merge.ledger.state
         real_ids = self.cast.bring_in(result.player_ids, already_there=ledger.player_ids)
         if result != ledger:
             result, write = result.with_players(real_ids), Write(device=device)
             if session:
-                _edit(write, session, result, self.merge.step_from("ledger", answers))
+                _edit(write, session, result, self.merge.swap_from("ledger", answers))
             else:
                 session = _create(write, self.uid, result)
         fates = self._fates(answers)
         changes = [set_aside.change_for(one, fates[one.key], session, device) for one in self.chain]
-        met = Meeting(self.head, self.merge.step_from("mine", answers))
+        met = Meeting(self.head, self.merge.swap_from("mine", answers))
         changes[-1].details["met"] = met.to_json()
         return Change.objects.bulk_create(changes)
 
     def warnings(self, answers: Answers) -> list[Message]:
         """About what these answers have stored, by the numbers that it has now."""
         kept = [one for pair, one in self._incomplete() if answers[pair.key] != "ledger"]
-        moved = follow(len(self.merge.mine.rounds), [self.merge.step_from("mine", answers)])
+        moved = follow(len(self.merge.mine.rounds), [self.merge.swap_from("mine", answers)])
         numbers = {old + 1: new + 1 for new, old in moved.origins.items()}
         return [_missing_wins(numbers[one]) for one in kept]
 
@@ -171,14 +171,14 @@ class Comparison:
             if pair.mine not in (pair.ledger, pair.origin)
         ]
 
-    def _result(self, answers: Answers) -> Night:
+    def _result(self, answers: Answers) -> SessionState:
         if self.session is None:
-            return self._device_night if answers[NEXT] == "mine" else self.merge.ledger.night
+            return self._device_state if answers[NEXT] == "mine" else self.merge.ledger.state
         result = self.merge.result(answers)
         check_round_limit(len(result.rounds) - (not result.has_ended))
         if self.is_converted:
             kept = (one.mine for one in self.merge.pairs if answers[one.key] != "ledger")
-            played = (self._device_night.rounds[one.number - 1] for one in kept if one)
+            played = (self._device_state.rounds[one.number - 1] for one in kept if one)
             if any(game_of(one.terms).scores_are_money(one.terms) for one in played):
                 raise Refusal(
                     _(
@@ -250,10 +250,10 @@ def _fate(pair: Pair, answers: Answers) -> Change.Kind:
     return Kind.COUNTED_ONCE if is_in_ledger else Kind.DISCARDED
 
 
-def _in_currency_of(ledger: Night, night: Night) -> Night:
+def _in_currency_of(ledger: SessionState, state: SessionState) -> SessionState:
     """A stake means nothing in another currency, so the ledger's latest is taken."""
-    if night.currency == ledger.currency:
-        return night
+    if state.currency == ledger.currency:
+        return state
     used = [ledger.settings["opening_terms"], *(record.terms for record in ledger.rounds)]
 
     def restaked(terms: TermsRecord) -> TermsRecord:
@@ -263,22 +263,22 @@ def _in_currency_of(ledger: Night, night: Night) -> Night:
         of_game = [one for one in alike if one.game_key == terms.game_key]
         return game.at_stake(terms, (of_game or alike or staked)[-1].stake)
 
-    return night.with_terms(restaked).with_settings(currency=ledger.currency)
+    return state.with_terms(restaked).with_settings(currency=ledger.currency)
 
 
-def _edit(write: Write, session: Session, night: Night, moves: Step) -> None:
+def _edit(write: Write, session: Session, state: SessionState, moves: Swap) -> None:
     """As one step, which Undo takes back whole."""
     stored = read_rounds(session)
     # Each side's last round is in the edit, since it counts otherwise once it is over.
-    start = alike_at_start(stored[:-1], night.rounds[:-1])
-    edit = Edit.of(session, start + 1, stored[start:], night.rounds[start:], **night.settings)
+    start = alike_at_start(stored[:-1], state.rounds[:-1])
+    edit = Edit.of(session, start + 1, stored[start:], state.rounds[start:], **state.settings)
     merge = Correction(Kind.MERGE_ROUNDS, edit, {"moves": moves.to_json()})
     corrections.correct(write=write, session_id=session.pk, describe=lambda _locked: merge)
 
 
-def _create(write: Write, uid: str, night: Night) -> Session:
-    settings = dict(night.settings)
+def _create(write: Write, uid: str, state: SessionState) -> Session:
+    settings = dict(state.settings)
     roster = Player.objects.in_bulk(order := settings.pop("roster"))
-    session = create_session([roster[pk] for pk in order], night.rounds, uid=uid, **settings)
+    session = create_session([roster[pk] for pk in order], state.rounds, uid=uid, **settings)
     log_change(write, Kind.START, session=session, details={"dealer": ""})
     return session

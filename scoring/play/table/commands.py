@@ -25,19 +25,31 @@ from scoring.play.services.seating import Seating, When
 from scoring.rules import IncidentKind
 
 from .bounds import OneForEachPlayer
-from .entries import Entry, entry_in_words
-from .shown import Handle, Key, Moment, Score, ShownMoves, Table, Terms, Text, Uid, Who, Whole
+from .shown import (
+    Handle,
+    Key,
+    Moment,
+    ShownMoves,
+    ShownTable,
+    ShownTerms,
+    Text,
+    TypedScore,
+    Uid,
+    Who,
+    Whole,
+)
+from .taps import Tap, tap_in_words
 
 
 class Command(BaseModel):
     kind: str
     key: Key
     night: Uid
-    #: The key of the last change to the night's play that its screen showed.
+    #: The key of the last change to the session's play that its screen showed.
     follows: Key | None
     at: Moment
     round: Whole | None = None
-    table: Table
+    table: ShownTable
 
     @property
     def handles(self) -> list[str]:
@@ -60,11 +72,11 @@ class Command(BaseModel):
 
     def in_words(self) -> str:
         names = dict(self.table.names)
-        entry: Entry = self.model_dump(mode="json", exclude={"table"})
+        tap: Tap = self.model_dump(mode="json", exclude={"table"})
         if not isinstance(self, TableCommand) or isinstance(self, End):
-            entry["round"] = None
-        return entry_in_words(
-            entry, self.table.terms.record, self.table.currency, lambda one: names.get(one, one)
+            tap["round"] = None
+        return tap_in_words(
+            tap, self.table.terms.record, self.table.currency, lambda one: names.get(one, one)
         )
 
 
@@ -94,10 +106,10 @@ class Start(Seated, Command):
     kind: Literal["start"]
     name: Text = ""
     currency: Text = ""
-    terms: Terms
-    #: For a night that was kept on paper.
+    terms: ShownTerms
+    #: For a session that was kept on paper.
     played_at: Moment | None = None
-    #: A night with which it makes a gathering.
+    #: A session with which it makes a gathering.
     beside: Uid | None = None
 
     def settings(self) -> dict[str, Any]:
@@ -115,7 +127,7 @@ class UndoOrRedo(Command):
 
 
 class TableCommand(Command):
-    """One that needs the night to be open."""
+    """One that needs the session to be open."""
 
     def step(self, current: OpenRound, who: Who) -> Step:
         raise NotImplementedError
@@ -150,8 +162,8 @@ class RanOut(RoundCommand):
 
 class Scores(RoundCommand):
     kind: Literal["scores"]
-    scores: OneForEachPlayer[tuple[Handle, Score]]
-    payouts: OneForEachPlayer[Score] = []
+    scores: OneForEachPlayer[tuple[Handle, TypedScore]]
+    payouts: OneForEachPlayer[TypedScore] = []
 
     @property
     def handles(self) -> list[str]:
@@ -231,7 +243,7 @@ class Seats(Seated, ChangeOfTable):
 
 class ChangeTerms(ChangeOfTable):
     kind: Literal["terms"]
-    terms: Terms
+    terms: ShownTerms
     #: Who plays, where more are sitting than the game seats.
     seats: OneForEachPlayer[Handle] = []
 

@@ -29,7 +29,7 @@ class HandOver(BaseModel):
 @dataclass(frozen=True)
 class Outcome:
     summary: list[Message]
-    #: The nights that have something to ask, and their commands that still wait.
+    #: The sessions that have something to ask, and their commands that still wait.
     clashes: list[Clash]
     undecided: list[dict[str, Any]]
 

@@ -1,4 +1,4 @@
-"""The payment QRs that a device holds, so that a night's picture needs no server.
+"""The payment QRs that a device holds, so that a session's picture needs no server.
 
 Replies only list their stamps. Reading a code is slow, so a device asks for each one once.
 """
@@ -18,9 +18,9 @@ QRS_HELD = 60
 
 def qrs_by_stamp() -> dict[str, PaymentQR]:
     """Of whoever played last. A stamp changes with the picture, and with whose it is."""
-    nights = Balance.objects.filter(player=OuterRef("player"), tab__is_running=False)
+    sessions = Balance.objects.filter(player=OuterRef("player"), tab__is_running=False)
     qrs = PaymentQR.objects.select_related("player").defer("png")
-    qrs = qrs.annotate(last_played=Subquery(nights.order_by("-pk").values("tab")[:1]))
+    qrs = qrs.annotate(last_played=Subquery(sessions.order_by("-pk").values("tab")[:1]))
     held = qrs.order_by(F("last_played").desc(nulls_last=True), "-pk")[:QRS_HELD]
     return {_stamp(qr): qr for qr in held}
 

@@ -25,7 +25,7 @@ class _Mark:
 
 
 class Marks:
-    """A night's, and those of the nights that share its gathering or its running tab.
+    """A session's, and those of the sessions that share its gathering or its running tab.
 
     A change's details can have `same_as`, a mark's shares; `takes_back`, the key of a mark; and
     `in_place_of`, the entry of which only this part is left.
@@ -62,7 +62,7 @@ class Marks:
         return [*made, *mark.shares]
 
     def free_for(self, command: Command, amounts: Shares) -> Shares:
-        """What is left of these for its device. Money stands for one mark, and on one night."""
+        """What is left of these for its device. Money stands for one mark, and on one session."""
         left = Counter(amounts)
         for key, mark in self._standing.items():
             is_own = key.startswith(command.device_mark)

@@ -1,4 +1,4 @@
-"""Two versions of a night, compared round by round as facts, and merged. It reads no database."""
+"""Two versions of a session, compared round by round as facts, and merged. It reads no database."""
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,12 +13,12 @@ from scoring.games.seating import new_round
 from scoring.play.services.open_round import NOTHING_WAITING
 
 from .likeness import runs_alike
-from .lineage import Step
-from .night import Night
+from .lineage import Swap
+from .session_state import SessionState
 from .sides import Played, Side, essentials_of
 
 Choice = Literal["ledger", "mine", "both"]
-#: What is chosen besides the rounds: how the table goes on, and whether the night is voided.
+#: What is chosen besides the rounds: how the table goes on, and whether the session is voided.
 NEXT, VOIDED = "next", "voided"
 
 
@@ -96,7 +96,7 @@ class Pair:
 
 
 class Merge:
-    """`base` is the night as both sides last had it."""
+    """`base` is the session as both sides last had it."""
 
     def __init__(self, base: Side, ledger: Side, mine: Side) -> None:
         self.base, self.ledger, self.mine = base, ledger, mine
@@ -164,43 +164,43 @@ class Merge:
         for pair in self.pairs:
             is_plain = self.rounds_agree or (pair.is_amendment and amendments_stand)
             answers[pair.key] = "ledger" if pair.is_equal else pair.moved_by if is_plain else None
-        if self.ledger.night.settings["voided"] and not self.mine.night.settings["voided"]:
+        if self.ledger.state.settings["voided"] and not self.mine.state.settings["voided"]:
             is_news = any(choice != "ledger" for choice in answers.values())
             answers[VOIDED] = None if is_news else "ledger"
         return answers
 
-    def result(self, answers: Mapping[str, Choice]) -> Night:
+    def result(self, answers: Mapping[str, Choice]) -> SessionState:
         """Each round is one side's, whole, or `Pair.joined`, under the terms that it had."""
         kept = [played for played, _versions in self._kept(answers)]
         is_mine = self.plans_agree and kept == self.mine.rounds != self.ledger.rounds
         side = self.mine if is_mine or answers[NEXT] == "mine" else self.ledger
-        night = _going_on(kept, side, keeps_dealer=side.has_made_plans(self.base) or not kept)
-        settings = {**self.ledger.night.settings, **night.settings}
-        if night.has_ended:
-            settings["ended_at"] = self.ledger.night.settings["ended_at"] or settings["ended_at"]
-        if night.rounds:
-            settings["opening_terms"] = night.rounds[0].terms
+        state = _going_on(kept, side, keeps_dealer=side.has_made_plans(self.base) or not kept)
+        settings = {**self.ledger.state.settings, **state.settings}
+        if state.has_ended:
+            settings["ended_at"] = self.ledger.state.settings["ended_at"] or settings["ended_at"]
+        if state.rounds:
+            settings["opening_terms"] = state.rounds[0].terms
         if answers[VOIDED] == "mine":
             settings["voided"] = False
-        present = self.mine.night.settings["roster"]
-        seated = night.player_ids
+        present = self.mine.state.settings["roster"]
+        seated = state.player_ids
         roster = dict.fromkeys([*settings["roster"], *(pk for pk in present if pk in seated)])
         if all(answers[key] != "ledger" for key in self._my_keys()):
             settings |= self._my_settings()
-            benched = {*present} - self.base.night.player_ids - roster.keys()
+            benched = {*present} - self.base.state.player_ids - roster.keys()
             room = max(limits.PLAYERS_IN_SESSION - len(roster), 0)
             roster |= dict.fromkeys(sorted(benched, key=present.index)[:room])
-        return Night(settings | {"roster": list(roster)}, night.rounds)
+        return SessionState(settings | {"roster": list(roster)}, state.rounds)
 
-    def step_from(self, side: Choice, answers: Mapping[str, Choice]) -> Step:
+    def swap_from(self, side: Choice, answers: Mapping[str, Choice]) -> Swap:
         """How that side's rounds become those of the result."""
         had = (versions.of(side) for _played, versions in self._kept(answers))
         size = len((self.mine if side == "mine" else self.ledger).rounds)
-        return Step.over_all(size, [one.number - 1 if one else None for one in had])
+        return Swap.over_all(size, [one.number - 1 if one else None for one in had])
 
     def _my_settings(self) -> dict[str, Any]:
         """Those that only the device changed, which it does by undoing a correction."""
-        base, ledger, mine = (side.night.settings for side in (self.base, self.ledger, self.mine))
+        base, ledger, mine = (side.state.settings for side in (self.base, self.ledger, self.mine))
         names = ("name", "started_at", "voided")
         return {name: mine[name] for name in names if mine[name] != base[name] == ledger[name]}
 
@@ -315,16 +315,16 @@ def _in_order(ledger: Sequence[Played], mine: Sequence[Played], loners: _Loners)
     yield from (Pair(None, other) for other in others)
 
 
-def _going_on(kept: Sequence[Played], side: Side, *, keeps_dealer: bool) -> Night:
+def _going_on(kept: Sequence[Played], side: Side, *, keeps_dealer: bool) -> SessionState:
     """The rounds, and after them what `side` meant to do. It has only the settings for that."""
-    records, night = [one.record for one in kept], side.night
+    records, state = [one.record for one in kept], side.state
     settings: dict[str, Any] = {
-        name: night.settings[name] for name in ("ended_at", *NOTHING_WAITING)
+        name: state.settings[name] for name in ("ended_at", *NOTHING_WAITING)
     }
     if kept == side.rounds:
-        return Night(settings, (*records, *night.rounds[len(kept) :]))
-    if night.has_ended:
-        return Night(settings, tuple(records))
+        return SessionState(settings, (*records, *state.rounds[len(kept) :]))
+    if state.has_ended:
+        return SessionState(settings, tuple(records))
     deals = [one if keeps_dealer else replace(one, dealer_id=None) for one in side.upcoming]
     deal, waiting = deals[0], deals[-1]
     if not (kept and kept[-1].is_open):
@@ -339,4 +339,4 @@ def _going_on(kept: Sequence[Played], side: Side, *, keeps_dealer: bool) -> Nigh
     settings["next_seats"] = list(waiting.seats) if is_reseated else []
     settings["next_dealer_id"] = waiting.dealer_id
     settings["next_terms"] = None if waiting.terms == records[-1].terms else waiting.terms
-    return Night(settings, tuple(records))
+    return SessionState(settings, tuple(records))

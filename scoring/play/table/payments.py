@@ -38,7 +38,7 @@ class _Match:
     movement: Movement
     #: How much of it no other mark of the device's stands for.
     free: int
-    #: Whether it is the mark beyond doubt: all of it, on the same night, and new to the device.
+    #: Whether it is the mark beyond doubt: all of it, on the same session, and new to the device.
     is_plain: bool = False
 
 

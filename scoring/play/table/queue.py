@@ -57,7 +57,7 @@ class Receipt:
     #: For the scorekeeper, about what was stored otherwise than they meant.
     notices: list[Message] = field(default_factory=list)
     clashes: list[Clash] = field(default_factory=list)
-    #: Of the nights that the commands were for.
+    #: Of the sessions that the commands were for.
     session_ids: set[int] = field(default_factory=set)
     #: Whether every command ran just as it came.
     is_plain: bool = True
@@ -66,13 +66,13 @@ class Receipt:
 def receive(
     commands: Sequence[Command], device: str, decisions: Sequence[Decision] = ()
 ) -> Receipt:
-    """A night that has a clash holds up no other."""
-    nights: dict[str, list[Command]] = {}
+    """A session that has a clash holds up no other."""
+    by_session: dict[str, list[Command]] = {}
     for command in {command.key: command for command in commands}.values():
-        nights.setdefault(command.night, []).append(command)
+        by_session.setdefault(command.night, []).append(command)
     receipt, decided = Receipt(), {decision.night: decision for decision in decisions}
     pace = Pace()
-    for uid, waiting in nights.items():
+    for uid, waiting in by_session.items():
         _Arrival(waiting, device, decided.get(uid), receipt, pace).take()
     _tell_other_tables(commands, device, receipt)
     return receipt
@@ -90,7 +90,7 @@ def _tell_other_tables(commands: Sequence[Command], device: str, receipt: Receip
 
 
 class _Arrival:
-    """One night's commands."""
+    """One session's commands."""
 
     def __init__(
         self,
@@ -162,7 +162,7 @@ class _Arrival:
         return None
 
     def _lock(self, *, is_again: bool = False) -> bool:
-        """False if another device has just started this night, which is then locked afresh."""
+        """False if another device has just started this session, which is then locked afresh."""
         self.session = locked_sessions().filter(uid=self.uid).first()
         if self.session is None:
             self.head = None
@@ -316,7 +316,7 @@ class _Arrival:
         return ""
 
     def _take_decision(self) -> Decision | None:
-        """It holds once, and only for the night and the queue that it was made on."""
+        """It holds once, and only for the session and the queue that it was made on."""
         decision, self.decision = self.decision, None
         is_current = decision and (decision.head, decision.through) == (self.head, self._through())
         return decision if is_current else None

@@ -1,4 +1,4 @@
-"""What a device's screen showed: its commands, played on the night as it last saw it."""
+"""What a device's screen showed: its commands, played on the session as it last saw it."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -16,25 +16,25 @@ from scoring.play.services.undo import with_wins_as_they_are
 from .cast import Cast
 from .commands import Amendment, Command, RoundCommand, Scores, Start, TableCommand, UndoOrRedo
 from .fork import Fork
-from .lineage import Step
-from .night import Night
+from .lineage import Swap
+from .session_state import SessionState
 
 
 class Replay:
-    """Where the night that a command was made on is not known, the replay is *adrift*.
+    """Where the session that a command was made on is not known, the replay is *adrift*.
 
     Each round is then laid as its commands say that the table was.
     """
 
     def __init__(self, fork: Fork, cast: Cast) -> None:
-        self.night = fork.night
+        self.state = fork.state
         #: Why each command that cannot be was refused, by its key.
         self.refused: dict[str, Message] = {}
         #: The round in which each command that still stands did something, by its key.
         self.numbers: dict[str, int] = {}
         #: The rounds in which more may have happened than the ledger or any command says.
         self.incomplete: set[int] = set()
-        self._steps: list[Step] = []
+        self._swaps: list[Swap] = []
         self._fork, self._cast = fork, cast
         self._is_adrift = cast.is_recast or not fork.is_known
         #: What there is to undo and redo, by key.
@@ -43,18 +43,18 @@ class Replay:
         self._laid: dict[int | None, int] = {}
         self._players: dict[int, Player] = {}
 
-    def play(self, commands: Iterable[Command]) -> list[Step]:
+    def play(self, commands: Iterable[Command]) -> list[Swap]:
         """Gives what they did to the rounds, in order."""
-        self._steps = []
+        self._swaps = []
         for command in commands:
-            before, done = self.night, len(self._steps)
+            before, done = self.state, len(self._swaps)
             try:
                 self._play(command)
             except Refusal as refusal:
-                self.night, self._is_adrift = before, True
-                del self._steps[done:]
+                self.state, self._is_adrift = before, True
+                del self._swaps[done:]
                 self.refused[command.key] = refusal.message
-        return self._steps
+        return self._swaps
 
     def players(self, player_ids: set[int]) -> dict[int, Player]:
         """With the newcomers, who are not stored yet."""
@@ -68,8 +68,8 @@ class Replay:
         if isinstance(command, Start):
             seating, terms = command.seating(who), command.terms.record
             first, roster = first_round(seating, terms), [one.pk for one in seating.present]
-            self.night = Night.new(opening_terms=terms, **command.settings())
-            self._apply(Edit.of(self.night.session, 1, [], [first], roster=roster))
+            self.state = SessionState.new(opening_terms=terms, **command.settings())
+            self._apply(Edit.of(self.state.session, 1, [], [first], roster=roster))
         elif isinstance(command, UndoOrRedo):
             self._undo_or_redo(command)
         elif isinstance(command, TableCommand):
@@ -77,7 +77,7 @@ class Replay:
                 self._lay(command.table.round(who), command)
             if isinstance(command, Amendment) and command.round in self._laid:
                 command = command.model_copy(update={"round": self._laid[command.round]})
-            current = self.night.open_round(self.players(set(self.night.settings["roster"])))
+            current = self.state.open_round(self.players(set(self.state.settings["roster"])))
             edit = self.edits[command.key] = command.step(current, who).edit
             self._apply(edit, command.key)
             if isinstance(command, RoundCommand | Amendment):
@@ -89,10 +89,10 @@ class Replay:
         is_undo = command.kind == "undo"
         made_on, wanted = (edit.after, edit.before) if is_undo else (edit.before, edit.after)
         start = wanted.first - 1
-        now = self.night.rounds[start : start + len(made_on.rounds)]
+        now = self.state.rounds[start : start + len(made_on.rounds)]
         if len(now) != len(made_on.rounds) or (is_undo and now != made_on.rounds):
             raise Refusal(_("Something else has been entered since that step."))
-        edit = Edit.of(self.night.session, wanted.first, now, wanted.rounds, **wanted.settings)
+        edit = Edit.of(self.state.session, wanted.first, now, wanted.rounds, **wanted.settings)
         if is_undo:
             self.numbers.pop(command.target, None)
         else:
@@ -104,12 +104,12 @@ class Replay:
     def _needs_laying(self, command: TableCommand) -> bool:
         if not self._fork.is_known and command.open_number is not None:
             return True
-        return self._is_adrift and (isinstance(command, RoundCommand) or self.night.has_ended)
+        return self._is_adrift and (isinstance(command, RoundCommand) or self.state.has_ended)
 
     def _lay(self, shown: RoundRecord, command: Command) -> None:
         """Makes `shown` the open round. Another that has begun stays, as a round of its own."""
-        night, number, theirs = self.night, len(self.night.rounds), command.open_number
-        old = [] if night.has_ended else [night.rounds[-1]]
+        state, number, theirs = self.state, len(self.state.rounds), command.open_number
+        old = [] if state.has_ended else [state.rounds[-1]]
         is_that_round = bool(old) and number == self._laid.get(theirs, theirs)
         if is_that_round and command.table.wins is not None:
             new = [shown]
@@ -117,17 +117,17 @@ class Replay:
             new = [replace(shown, wins=old[0].wins, incidents=old[0].incidents)]
         else:
             new = [*(one for one in old if one.has_begun), shown]
-        roster = with_newcomers(night.session, shown.player_ids)
+        roster = with_newcomers(state.session, shown.player_ids)
         # What the device's own commands have left waiting for the next round still does.
         waiting = {} if is_that_round and theirs in self._laid else NOTHING_WAITING
         settings = {"roster": roster, "ended_at": None, "voided": False, **waiting}
-        self._apply(Edit.of(night.session, number + 1 - len(old), old, new, **settings))
+        self._apply(Edit.of(state.session, number + 1 - len(old), old, new, **settings))
         if not self._fork.is_known:
             if len(new) > 1:
                 self.incomplete.add(number)
             if not self._has_seen_the_start(command):
-                self.incomplete.add(len(self.night.rounds))
-        self._laid[theirs] = len(self.night.rounds)
+                self.incomplete.add(len(self.state.rounds))
+        self._laid[theirs] = len(self.state.rounds)
 
     def _has_seen_the_start(self, command: Command) -> bool:
         """Of its round. A released page shows that only by the taps that ended the one before."""
@@ -136,16 +136,16 @@ class Replay:
         number = command.open_number
         return number is not None and not self._laid.keys().isdisjoint({number, number - 1})
 
-    def _apply(self, edit: Edit, name: str = "", moves: Step | None = None) -> None:
-        """Refuses what storing it would. `name` and `moves` are for its step."""
-        night, players = self.night.after(edit), self.players(edit.after.player_ids)
-        check_part(edit.after, night.currency)
+    def _apply(self, edit: Edit, name: str = "", moves: Swap | None = None) -> None:
+        """Refuses what storing it would. `name` and `moves` are for its swap."""
+        state, players = self.state.after(edit), self.players(edit.after.player_ids)
+        check_part(edit.after, state.currency)
         for number, record in enumerate(edit.after.rounds, edit.after.first):
-            check_round(record, players, {}, is_open=number == night.open_number)
-        if not (night.has_ended or night.rounds):
+            check_round(record, players, {}, is_open=number == state.open_number)
+        if not (state.has_ended or state.rounds):
             raise Refusal(_("Something else has been entered since that step."))
-        self._steps.append(replace(moves or Step.in_place(edit, self.night, night), name=name))
-        self.night = night
+        self._swaps.append(replace(moves or Swap.in_place(edit, self.state, state), name=name))
+        self.state = state
 
 
 def _fits(record: RoundRecord, deal: RoundRecord) -> bool:

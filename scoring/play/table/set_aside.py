@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from scoring.models import Change, Session
 
 from .commands import AnyCommand, Command, MoneyCommand
-from .lineage import Step
+from .lineage import Swap
 
 KINDS = (Change.Kind.COUNTED_ONCE, Change.Kind.DISCARDED, Change.Kind.MERGED_TAP)
 _COMMAND: TypeAdapter[AnyCommand] = TypeAdapter(AnyCommand)
@@ -24,13 +24,13 @@ class Meeting:
     #: The ledger's last change before it.
     head: str | None
     #: From the device's rounds to those that it left in the ledger.
-    step: Step
+    swap: Swap
     #: How many of the device's commands led up to it, and the id of its line in the log.
     after: int = 0
     change_id: int = 0
 
     def to_json(self) -> dict[str, Any]:
-        return {"head": self.head, "step": self.step.to_json()}
+        return {"head": self.head, "step": self.swap.to_json()}
 
 
 def change_for(
@@ -67,7 +67,7 @@ def leading_to(
         key = command.follows
     trail.reverse()
     meetings = [
-        Meeting(met["head"], Step(**met["step"]), after, row.pk)
+        Meeting(met["head"], Swap(**met["step"]), after, row.pk)
         for after, (_command, row) in enumerate(trail, 1)
         if (met := row.details.get("met"))
     ]

@@ -38,7 +38,7 @@ Text = Annotated[str, Field(max_length=limits.NAME_LENGTH, pattern=_NO_CONTROLS)
 #: What a command calls a player: their uid or, from a released page, their name.
 Handle = Text
 Whole = Annotated[int, Field(strict=True, ge=-(2**53), le=2**53)]
-Score = Annotated[
+TypedScore = Annotated[
     float,
     Field(strict=True, ge=-(2**53), le=2**53),
     AfterValidator(lambda points: int(points) if points.is_integer() else points),
@@ -52,10 +52,12 @@ Moment = Annotated[
 Who = Callable[[str], Player]
 
 
-class Terms(BaseModel):
+class ShownTerms(BaseModel):
     game: Text
     name: Text = ""
-    rules: Annotated[dict[Text, bool | Score | Text | OneForEachPlayer[Score]], at_most(50)] = {}
+    rules: Annotated[
+        dict[Text, bool | TypedScore | Text | OneForEachPlayer[TypedScore]], at_most(50)
+    ] = {}
     stake: Whole = 0
 
     @property
@@ -102,14 +104,14 @@ class ShownMove(BaseModel, extra="allow"):
 ShownMoves = Annotated[Items[ShownMove], at_most(limits.MOVES_IN_ROUND)]
 
 
-class Table(BaseModel):
+class ShownTable(BaseModel):
     """What the screen showed when a command was made."""
 
     name: Text = ""
     currency: Annotated[str, Field(pattern=r"^([A-Z]{3})?$")] = ""
     seats: OneForEachPlayer[Handle] = []
     dealer: Handle | None = None
-    terms: Terms
+    terms: ShownTerms
     #: What had happened in the round. A released page does not say.
     wins: Annotated[Items[ShownWin], at_most(_MOST_FACTS)] | None = None
     incidents: Annotated[Items[ShownIncident], at_most(_MOST_FACTS)] = []

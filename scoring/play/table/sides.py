@@ -1,4 +1,4 @@
-"""One version of a night, with each round's origin, ready to compare with another."""
+"""One version of a session, with each round's origin, ready to compare with another."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,8 +10,8 @@ from scoring.models.records import RoundRecord
 from scoring.play.services.open_round import NOTHING_WAITING, following_round
 
 from .likeness import Facts, entered_again, is_start_of
-from .lineage import Step, follow
-from .night import Night
+from .lineage import Swap, follow
+from .session_state import SessionState
 
 
 def essentials_of(record: RoundRecord) -> RoundRecord:
@@ -48,18 +48,18 @@ class Played:
 
 
 class Side:
-    def __init__(self, night: Night, *, has_undone: bool = False) -> None:
-        self.night, self.has_undone = night, has_undone
+    def __init__(self, state: SessionState, *, has_undone: bool = False) -> None:
+        self.state, self.has_undone = state, has_undone
         self.rounds = [
-            Played(essentials_of(record), number == night.open_number, record, number)
-            for number, record in enumerate(night.rounds[: night.rounds_begun], 1)
+            Played(essentials_of(record), number == state.open_number, record, number)
+            for number, record in enumerate(state.rounds[: state.rounds_begun], 1)
         ]
         #: The numbers that rounds had when the sides parted, if they have left no place to fill.
         self.taken_out: set[int] = set()
 
-    def descended_from(self, base: "Side", steps: Sequence[Step]) -> "Side":
+    def descended_from(self, base: "Side", swaps: Sequence[Swap]) -> "Side":
         """Tells each round its origin and its identity."""
-        descent = follow(len(base.rounds), steps)
+        descent = follow(len(base.rounds), swaps)
         self.taken_out = {place + 1 for place in descent.taken_out}
         # A round that was taken back and entered again is that round still.
         origins = descent.origins
@@ -82,17 +82,17 @@ class Side:
 
         A deal has a dealer only where the table named one.
         """
-        night = self.night
-        if night.has_ended:
+        state = self.state
+        if state.has_ended:
             return []
-        last, earlier = night.rounds[-1], list(night.rounds_before(len(night.rounds)))
-        following = following_round(night.session, last, earlier)
-        following = replace(following, dealer_id=night.settings["next_dealer_id"])
+        last, earlier = state.rounds[-1], list(state.rounds_before(len(state.rounds)))
+        following = following_round(state.session, last, earlier)
+        following = replace(following, dealer_id=state.settings["next_dealer_id"])
         if not last.is_blank:
             return [following]
         if earlier and last.dealer_id == new_round(last.terms, last, earlier).dealer_id:
             last = replace(last, dealer_id=None)
-        return [last, following] if any(map(night.settings.get, NOTHING_WAITING)) else [last]
+        return [last, following] if any(map(state.settings.get, NOTHING_WAITING)) else [last]
 
     @cached_property
     def plan(self) -> list[RoundRecord]:

@@ -1,6 +1,6 @@
 """A session as a device holds it: its latest rounds as facts, and all before them as totals.
 
-So its size does not grow with the night. `static/scoring/table/types.d.ts` gives its shape.
+So its size does not grow with the session. `static/scoring/table/types.d.ts` gives its shape.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,8 +26,8 @@ from scoring.parsing.json_fields import without_empty
 from scoring.play.services.edits import Edit, lock_session
 from scoring.web.etags import session_etag
 
-from .entries import OTHER, edit_of, entry_of, players_in
 from .other_tables import OtherTables
+from .taps import OTHER, edit_of, players_in, tap_of
 
 Json = dict[str, Any]
 #: By id, what the page knows each player by: their uid, or else their name.
@@ -275,8 +275,8 @@ def _redo_steps(session: Session) -> list[_Step]:
 
 
 def _step_in_words(step: _Step, handles: Handles) -> Json:
-    entry = entry_of(step.change, step.edit, handles)
-    return {"entry": entry, "text": describe(step.change) if entry["kind"] == OTHER else ""}
+    tap = tap_of(step.change, step.edit, handles)
+    return {"entry": tap, "text": describe(step.change) if tap["kind"] == OTHER else ""}
 
 
 def _stack(steps: Sequence[_Step], first: int, handles: Handles) -> Iterator[Json]:

@@ -20,8 +20,8 @@ from scoring.models.totals import Tally
 from .cast import Chair
 from .commands import Command
 from .merging import NEXT, VOIDED, Choice, Merge, Pair
-from .night import Night
 from .questions import Question
+from .session_state import SessionState
 from .sides import Played, Side
 
 _AS_SAID: dict[Choice, Choice] = {"ledger": "ledger", "mine": "mine"}
@@ -52,7 +52,7 @@ class Wording:
                 subject=VOIDED,
             )
 
-    def about_whole_night(self, subject: str) -> Question:
+    def about_whole_session(self, subject: str) -> Question:
         rounds = [" · ".join(self._round(one)) for one in self.merge.mine.rounds]
         return Question(
             "night",
@@ -133,7 +133,7 @@ class Wording:
     def _terms(self) -> dict[TermsRecord, str]:
         """Each in words, with the house rules that tell it from others with the same summary."""
         sides = (self.merge.ledger, self.merge.mine)
-        used = {one.terms for side in sides for one in (*side.night.rounds, *side.upcoming)}
+        used = {one.terms for side in sides for one in (*side.state.rounds, *side.upcoming)}
         short = {terms: terms_in_words(terms, self._currency) for terms in used}
         rules = {terms: game_of(terms).rules_in_words(terms) for terms in used}
 
@@ -146,7 +146,7 @@ class Wording:
 
     @property
     def _currency(self) -> str:
-        return self.merge.ledger.night.currency
+        return self.merge.ledger.state.currency
 
 
 def _meaning_of_both(pair: Pair, ledger: Played, mine: Played) -> Choice | None:
@@ -187,17 +187,17 @@ def about_chair(chair: Chair) -> Question:
     )
 
 
-def totals_in_words(night: Night, players: Players) -> Mapping[int, str]:
-    """By player id. Refuses a night that cannot be scored."""
+def totals_in_words(state: SessionState, players: Players) -> Mapping[int, str]:
+    """By player id. Refuses a session that cannot be scored."""
     tally = Tally()
-    in_order = {pk: players[pk] for pk in night.settings["roster"]}
-    for _scored in score_rounds(night.rounds, in_order, tally, open_number=night.open_number):
+    in_order = {pk: players[pk] for pk in state.settings["roster"]}
+    for _scored in score_rounds(state.rounds, in_order, tally, open_number=state.open_number):
         pass
-    if night.settings["voided"]:
+    if state.settings["voided"]:
         return {}
-    if night.currency:
-        return {pk: signed_money(won, night.currency) for pk, won in tally.money().items()}
-    games = {record.terms.game_key: game_name(record.terms) for record in night.rounds}
+    if state.currency:
+        return {pk: signed_money(won, state.currency) for pk, won in tally.money().items()}
+    games = {record.terms.game_key: game_name(record.terms) for record in state.rounds}
     is_mixed = len({game for game, _pk in tally.totals}) > 1
     written: dict[int, list[str]] = {}
     for (game, pk), total in tally.totals.items():

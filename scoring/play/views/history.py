@@ -16,8 +16,8 @@ from scoring.money.selectors.tabs import changes_on
 from scoring.money.views.settle import night_context, night_payments, night_result
 from scoring.play.forms.history import HistoryForm
 from scoring.play.selectors.history import log_lines
+from scoring.play.selectors.score_sheet import rounds_on_sheet, sheet_rows
 from scoring.play.selectors.sessions import dated_ahead, find_sessions, summarise
-from scoring.play.selectors.sheet import rounds_on_sheet, sheet_rows
 from scoring.web.access import for_players
 from scoring.web.etags import ledger_etag, session_etag, session_money_etag
 from scoring.web.live import live

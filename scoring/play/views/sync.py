@@ -21,7 +21,7 @@ from scoring.play.table.questions import Decision
 from scoring.play.table.queue import MOST_COMMANDS, Receipt, receive
 from scoring.play.table.snapshot import snapshot_of
 from scoring.web.access import device_name, takes_upload
-from scoring.web.etags import ledger_etag, night_etag
+from scoring.web.etags import ledger_etag, session_etag_by_uid
 from scoring.web.live import SEEN
 from scoring.web.responses import saved
 
@@ -76,7 +76,7 @@ def _foreseen_etag(queue: Queue, receipt: Receipt) -> str:
         case [RoundCommand() as step] if receipt.landed and not queue.decisions:
             if receipt.known or not receipt.is_plain:
                 return ""
-            etag = _tagged(night_etag(step.night))
+            etag = _tagged(session_etag_by_uid(step.night))
             version, rest = etag.split(".", 1)
             return etag if queue.seen == f"{int(version) - 1}.{rest}" else ""
     return ""
@@ -87,7 +87,7 @@ def _tell_news(request: HttpRequest) -> HttpResponse:
     uid = "" if has_control(uid) else uid
     wants_all, by_uid = "all" in request.GET or not uid, "uids" in request.GET
     # Read first: a write that lands meanwhile is then fetched by the next poll.
-    etag = _tagged(ledger_etag() if wants_all else night_etag(uid))
+    etag = _tagged(ledger_etag() if wants_all else session_etag_by_uid(uid))
     if request.headers.get(SEEN) == etag:
         return saved()
     sessions = dict(Session.objects.filter(uid=uid).values_list("pk", "uid")) if uid else {}
@@ -107,7 +107,7 @@ def _tagged(etag: str) -> str:
 def _reply(
     receipt: Receipt, by_uid: bool, held: dict[str, Any] | None = None, foreseen: str = ""
 ) -> HttpResponse:
-    nights = [snapshot_of(pk, by_uid=by_uid) for pk in sorted(receipt.session_ids)]
+    snapshots = [snapshot_of(pk, by_uid=by_uid) for pk in sorted(receipt.session_ids)]
     reply = {
         "page": edition(),
         "now": timezone.now(),
@@ -115,9 +115,9 @@ def _reply(
         "counted_once": receipt.counted_once,
         "notices": list(map(translated, receipt.notices)),
         "conflicts": [clash.to_json() for clash in receipt.clashes],
-        "nights": [night | {"etag": _tagged(night["etag"])} for night in nights],
+        "nights": [snapshot | {"etag": _tagged(snapshot["etag"])} for snapshot in snapshots],
         "catalogue": held,
-        "qrs": list(qrs_by_stamp()) if by_uid and (nights or held) else None,
+        "qrs": list(qrs_by_stamp()) if by_uid and (snapshots or held) else None,
         "foreseen": foreseen,
     }
     return saved(JsonResponse(reply, json_dumps_params={"separators": (",", ":")}))

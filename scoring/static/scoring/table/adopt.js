@@ -1,4 +1,4 @@
-// Handed-over taps whose night has moved on join this device's queue, where Home asks about them.
+// Handed-over taps whose session has moved on join this device's queue, where Home asks about them.
 import { write } from "./device/storage.js";
 import { pageData } from "./drawing/fill.js";
 

@@ -1,7 +1,7 @@
 // The scorekeeper's app. docs/device.md says how its parts fit together.
 import { dialog } from "../js/dialog.js";
 import { changed, onChange } from "./device/storage.js";
-import { catalogue, learnNames, nightOf } from "./device/store.js";
+import { catalogue, learnNames, sessionOf } from "./device/store.js";
 import { link, startSyncing, sync } from "./device/sync.js";
 import { showDrawing } from "./drawing/page.js";
 import { redrawDialog } from "./screens/actions.js";
@@ -14,7 +14,7 @@ import { drawSettle } from "./screens/settle.js";
 import { drawTable } from "./screens/table.js";
 
 /** @type {Record<string, () => Drawing>} */
-const NIGHT_SCREENS = { table: drawTable, settle: drawSettle };
+const SESSION_SCREENS = { table: drawTable, settle: drawSettle };
 let isDue = false;
 /** @type {string | undefined} */
 let drawnEtag;
@@ -24,13 +24,13 @@ const drawMissing = (isWaiting) => ({ title: "…", template: "missing", values:
 
 /** @param {string} screen @param {string} uid */
 function drawingOf(screen, uid) {
-  if (uid && !nightOf(uid)) {
+  if (uid && !sessionOf(uid)) {
     dialog.close();
     return drawMissing(link.askedFor !== uid && link.inReach !== false);
   }
-  if (uid && Object.hasOwn(NIGHT_SCREENS, screen)) return NIGHT_SCREENS[screen]();
+  if (uid && Object.hasOwn(SESSION_SCREENS, screen)) return SESSION_SCREENS[screen]();
   if (screen !== "new" && screen !== "beside") return drawHome();
-  // The form starts from the last night's terms, which a new device has yet to hear.
+  // The form starts from the last session's terms, which a new device has yet to hear.
   return catalogue().etag || link.inReach !== null ? drawSetUp() : drawMissing(true);
 }
 
@@ -43,8 +43,8 @@ function draw() {
   showDrawing(uid, drawingOf(screen, uid));
   followClashes();
   redrawDialog();
-  if (nightOf(uid)?.etag !== drawnEtag) document.dispatchEvent(new Event("bitledger:changed"));
-  drawnEtag = nightOf(uid)?.etag;
+  if (sessionOf(uid)?.etag !== drawnEtag) document.dispatchEvent(new Event("bitledger:changed"));
+  drawnEtag = sessionOf(uid)?.etag;
   if (link.following !== wasFollowing) sync();
 }
 

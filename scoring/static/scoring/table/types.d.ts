@@ -1,4 +1,5 @@
-// The shapes that the table's scripts share. Those that travel are made in scoring/play/table/.
+// The shapes that the table's scripts share. Those that travel are made in scoring/play/table/,
+// and keep their released field names: `night` is a session's uid, and a step's `entry` is its tap.
 // A player is a uid here, and `nameOf` gives their name. What a released page left in storage, and
 // what a watcher gets, has names in the place of uids.
 
@@ -63,17 +64,17 @@ interface Edit {
   after: Excerpt;
 }
 
-/** What was entered: a command without its envelope. */
-interface Entry {
+/** What was entered at the table: a command without its envelope. */
+interface Tap {
   kind: string;
   round?: number;
   [field: string]: any;
 }
 
-interface Command extends Entry {
+interface Command extends Tap {
   key: string;
   night: string;
-  /** The key of the last change to the night's play that its screen showed. */
+  /** The key of the last change to the session's play that its screen showed. */
   follows: string | null;
   at: string;
   /** Its place in the device's queue. */
@@ -86,7 +87,7 @@ interface Command extends Entry {
 interface Step {
   key: string;
   previous: string | null;
-  entry: Entry;
+  entry: Tap;
   /** Null where it reaches past what the device holds, so that only the server can undo it. */
   edit: Edit | null;
   device?: string;
@@ -122,9 +123,9 @@ interface OtherTable {
   totals: Total[];
 }
 
-interface Night extends Settings {
+interface Session extends Settings {
   gathering?: { uid: string; name: string; tables: OtherTable[] } | null;
-  /** Until the ledger has it: the night with which it makes a gathering. */
+  /** Until the ledger has it: the session with which it makes a gathering. */
   beside?: string;
   /** Each is a player, and the sentence in which they say that they have paid. */
   claims?: [string, string][];
@@ -172,7 +173,7 @@ interface RoundScore {
   winners: string[];
   matchWinners?: string[];
   isOver: boolean;
-  /** The sentence that says why the night cannot end on it. */
+  /** The sentence that says why the session cannot end on it. */
   lacking?: string;
   memory: any;
 }
@@ -201,17 +202,17 @@ interface Scorer<Score extends RoundScore = RoundScore> {
   shapes?: string[];
   /** Only in a game with a dealer. `previous` is that game's last round. */
   nextDealer?(terms: Terms, previous: Round, seats: string[]): string;
-  /** The round after each other kind of entry that it takes. */
-  entries?: Record<string, (round: Round, entry: Entry) => Round>;
+  /** The round after each other kind of tap that it takes. */
+  taps?: Record<string, (round: Round, tap: Tap) => Round>;
 }
 
 type Values = Record<string, any>;
 
 /** What is on the table, worked out once for each drawing. */
 interface Board {
-  night: Night;
+  session: Session;
   rounds: ScoredRound<any>[];
-  /** Null once the night is over. */
+  /** Null once the session is over. */
   open: ScoredRound<any> | null;
   terms: Terms;
   tally: Tally;
@@ -226,10 +227,10 @@ interface GameScreens {
   centre(board: Board): Values;
   /** Only where it is not so much a point. */
   stakeInWords?(terms: Terms, currency: string): string;
-  /** With a `total`, that and `beneath` take the place of the night's figures. */
+  /** With a `total`, that and `beneath` take the place of the session's figures. */
   seat(board: Board, player: string): SeatValues;
-  /** Undo's label, a sentence, and what it did to each total, for this game's kinds of entry. */
-  describe(entry: Entry, board: Board): Description | undefined;
+  /** Undo's label, a sentence, and what it did to each total, for this game's kinds of tap. */
+  describe(tap: Tap, board: Board): Description | undefined;
 }
 
 interface SeatValues {
@@ -314,7 +315,7 @@ interface Clash {
   note: string;
   problem: string;
   totals: { player: string; ledger: string; mine: string; result?: string }[];
-  /** Added by the device: the decision that this replies to, and the night's etag then. */
+  /** Added by the device: the decision that this replies to, and the session's etag then. */
   decision?: Decision;
   etag?: string;
 }
@@ -334,7 +335,7 @@ interface Reply {
   counted_once: string[];
   notices: string[];
   conflicts: Clash[];
-  nights: Night[];
+  nights: Session[];
   catalogue: Catalogue | null;
   /** The stamps of the payment QRs to hold, with any snapshot or catalogue. */
   qrs: string[] | null;

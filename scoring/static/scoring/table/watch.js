@@ -3,7 +3,7 @@ import { request } from "../js/request.js";
 import { boardValues, showRecent } from "./drawing/board.js";
 import { byId } from "./drawing/fill.js";
 import { showDrawing } from "./drawing/page.js";
-import { boardOf } from "./night/scoring.js";
+import { boardOf } from "./session/scoring.js";
 
 const POLL_MS = 800;
 const { newsUrl = "", edition } = document.body.dataset;

@@ -2,14 +2,14 @@
 import { say } from "../../table/drawing/fill.js";
 import { shortName, signedMoney, tone } from "../../table/drawing/format.js";
 import { lookOf } from "../../table/drawing/looks.js";
-import { same } from "../../table/night/edits.js";
-import { sum } from "../../table/night/points.js";
-import { gameOf, movesOf } from "../../table/night/scoring.js";
 import { on } from "../../table/screens/actions.js";
 import { enterOnce } from "../../table/screens/entering.js";
 import { Column, useKeypad } from "../../table/screens/keypad.js";
 import { currentBoard, openPad } from "../../table/screens/pads.js";
-import { endNight } from "../../table/screens/table.js";
+import { endSession } from "../../table/screens/table.js";
+import { same } from "../../table/session/edits.js";
+import { sum } from "../../table/session/points.js";
+import { gameOf, movesOf } from "../../table/session/scoring.js";
 import { move, record } from "./moves.js";
 import { netOf } from "./scorer.js";
 import { brief, data, inAndOut, offInWords, sittingNow } from "./screens.js";
@@ -29,24 +29,24 @@ export function openInSitting(template, valuesOf, player) {
     const keepsSeats = player
       ? now.open?.round.seats.includes(player)
       : same(now.open?.round.seats, was.open?.round.seats);
-    return isSame && Boolean(keepsSeats) && now.night.currency === was.night.currency;
+    return isSame && Boolean(keepsSeats) && now.session.currency === was.session.currency;
   });
 }
 
 /** @param {Board} board */
 function countValues(board) {
-  const { night, open } = board;
+  const { session, open } = board;
   const { stacks, isCounted, isTyped, off } = sittingNow(board);
   const rows = [...stacks].map(([player, stack]) => ({
-    ...lookOf(player, night),
+    ...lookOf(player, session),
     player,
-    name: shortName(player, 24, night.roster),
+    name: shortName(player, 24, session.roster),
     hasChips: stack.hasChips,
     kind: stack.hasChips ? "cash_out" : "",
     about: stack.hasChips
-      ? say("in-for", { amount: brief(stack.bought, night) })
-      : inAndOut(stack, night),
-    figure: signedMoney(netOf(stack), night.currency),
+      ? say("in-for", { amount: brief(stack.bought, session) })
+      : inAndOut(stack, session),
+    figure: signedMoney(netOf(stack), session.currency),
     tone: tone(netOf(stack)),
     bears: counting?.bearers.has(player),
   }));
@@ -54,8 +54,8 @@ function countValues(board) {
   const leftOut = (isTyped ? (open?.round.seats ?? []) : []).filter((one) => !stacks.has(one));
   return {
     rows,
-    leftOut: leftOut.map((player) => ({ player, name: shortName(player, 24, night.roster) })),
-    off: isCounted && offInWords(off, night),
+    leftOut: leftOut.map((player) => ({ player, name: shortName(player, 24, session.roster) })),
+    off: isCounted && offInWords(off, session),
     hasNoBearers: !counting?.bearers.size,
     mayBeDropped: counting?.thenEnds && open && !movesOf(open.round).length,
   };
@@ -75,24 +75,24 @@ export function goOn() {
   const board = currentBoard();
   const isOver = !(board.open && movesOf(board.open.round).length);
   if (!isOver && (counting || sittingNow(board).isCounted)) return openCount();
-  if (isOver && counting?.thenEnds) endNight();
+  if (isOver && counting?.thenEnds) endSession();
   stopCounting();
 }
 
 /** @param {Board} board */
-function resultValues({ night, open }) {
+function resultValues({ session, open }) {
   const seats = open?.round.seats ?? [];
   const { numbers, isUnreadable } = results;
   const off = sum(numbers.map(Number));
   const isUnfinished = isUnreadable || numbers.filter((one) => one !== null).length < 2;
-  const verdict = off ? offInWords(off, night) : `✓ ${say("adds-up")}`;
+  const verdict = off ? offInWords(off, session) : `✓ ${say("adds-up")}`;
   return {
     density: seats.length > 5 ? "dense" : "",
     rows: seats.map((player, row) => ({
       row,
       name: shortName(player, 20, seats),
-      colour: lookOf(player, night).colour,
-      figure: results.shown(row, (amount) => signedMoney(amount, night.currency)),
+      colour: lookOf(player, session).colour,
+      figure: results.shown(row, (amount) => signedMoney(amount, session.currency)),
       tone: tone(numbers[row] ?? 0),
       isChosen: results.at === row,
     })),
@@ -112,12 +112,12 @@ on({
     const players = who === "chosen" ? [...(counting?.bearers ?? [])] : [];
     if (record([{ kind: "shared_by", players, who }])) goOn();
   },
-  "chips-drop": endNight,
+  "chips-drop": endSession,
   "chips-results"() {
-    const { night, open } = currentBoard();
+    const { session, open } = currentBoard();
     stopCounting();
     results = new Column(open?.round.seats.length ?? 0, {
-      currency: night.currency,
+      currency: session.currency,
       most: data.most_score,
     });
     useKeypad(() => results);

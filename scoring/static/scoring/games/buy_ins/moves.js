@@ -1,10 +1,10 @@
 // From what a scorekeeper taps in a sitting to its moves.
 import { say } from "../../table/drawing/fill.js";
 import { shortName } from "../../table/drawing/format.js";
-import { withCash } from "../../table/night/edits.js";
 import { enterOnce } from "../../table/screens/entering.js";
 import { currentBoard } from "../../table/screens/pads.js";
 import { settlementOf } from "../../table/screens/settlement.js";
+import { withCash } from "../../table/session/edits.js";
 import { netOf } from "./scorer.js";
 import { brief, openingMoves, sittingNow } from "./screens.js";
 
@@ -25,7 +25,7 @@ export function cash(player, banker, amount) {
   return [{ kind: "cash", players, amount: Math.abs(amount) }];
 }
 
-/** What a player owes for the whole night, with their chips counted as lost. @param {Board} board @param {string} player */
+/** What a player owes for the whole session, with their chips counted as lost. @param {Board} board @param {string} player */
 export function owedBy(board, player) {
   const stack = sittingNow(board).stacks.get(player);
   const owed = settlementOf(board).results.find((one) => one.player === player)?.owed ?? 0;
@@ -33,9 +33,9 @@ export function owedBy(board, player) {
   return 0 - owed - paid - (stack ? netOf(stack) : 0);
 }
 
-/** Such as "Dara pays Bopha $15.50", or "" for none. @param {Move[]} moves @param {Night} night */
-export function cashInWords([paid], night) {
+/** Such as "Dara pays Bopha $15.50", or "" for none. @param {Move[]} moves @param {Session} session */
+export function cashInWords([paid], session) {
   if (!paid) return "";
-  const [payer, payee] = paid.players.map((player) => shortName(player, 12, night.roster));
-  return say("pays-now", { payer, payee, amount: brief(paid.amount, night) });
+  const [payer, payee] = paid.players.map((player) => shortName(player, 12, session.roster));
+  return say("pays-now", { payer, payee, amount: brief(paid.amount, session) });
 }

@@ -2,11 +2,11 @@
 import { fill, say } from "../../table/drawing/fill.js";
 import { money, shortName, signedMoney } from "../../table/drawing/format.js";
 import { lookOf } from "../../table/drawing/looks.js";
-import { movesOf } from "../../table/night/scoring.js";
 import { on } from "../../table/screens/actions.js";
 import { Column, useKeypad } from "../../table/screens/keypad.js";
 import { currentBoard } from "../../table/screens/pads.js";
 import { gamePads } from "../../table/screens/terms-form.js";
+import { movesOf } from "../../table/session/scoring.js";
 import { goOn, openCount, openInSitting, stopCounting } from "./counting.js";
 import { cash, cashInWords, move, owedBy, record } from "./moves.js";
 import { brief, data, everyoneBuysIn, GAME, inAndOut, sittingNow } from "./screens.js";
@@ -17,9 +17,9 @@ let pad;
 let onceThereIsABanker = () => [];
 
 /** @param {Board} board */
-const faceOf = ({ night }) => ({
-  ...lookOf(pad.player, night),
-  name: shortName(pad.player, 24, night.roster),
+const faceOf = ({ session }) => ({
+  ...lookOf(pad.player, session),
+  name: shortName(pad.player, 24, session.roster),
 });
 
 /** While they have chips, no more than they are in for. @param {Board} board */
@@ -30,17 +30,17 @@ function dueNow(board) {
 
 /** @param {Board} board */
 function sheetValues(board) {
-  const { night, terms } = board;
+  const { session, terms } = board;
   const { stacks, banker, isCounted } = sittingNow(board);
   const stack = stacks.get(pad.player);
-  const amount = terms.rules.buy_in && brief(terms.rules.buy_in, night);
+  const amount = terms.rules.buy_in && brief(terms.rules.buy_in, session);
   const inFor =
-    stack?.hasChips && !stack.out && say("in-for", { amount: brief(stack.bought, night) });
+    stack?.hasChips && !stack.out && say("in-for", { amount: brief(stack.bought, session) });
   const buy = amount && !isCounted && say(stack?.hasChips ? "rebuy" : "buy-in", { amount });
   const due = stack && pad.player !== banker ? dueNow(board) : 0;
   return {
     ...faceOf(board),
-    about: inFor || (stack ? inAndOut(stack, night) : say("not-in-yet")),
+    about: inFor || (stack ? inAndOut(stack, session) : say("not-in-yet")),
     buy,
     forgotten: amount && isCounted && stack && say("forgotten-rebuy", { amount }),
     everyone: amount && !stacks.size && say("everyone-buys-in", { amount }),
@@ -48,7 +48,7 @@ function sheetValues(board) {
     hasChips: stack?.hasChips,
     isOut: stack && !stack.hasChips,
     settles:
-      due && (cashInWords(cash(pad.player, banker, due), night) || say("settle-with-banker")),
+      due && (cashInWords(cash(pad.player, banker, due), session) || say("settle-with-banker")),
   };
 }
 
@@ -71,14 +71,14 @@ function settlingCash(board) {
 
 /** @param {Board} board */
 function amountValues(board) {
-  const { night } = board;
+  const { session } = board;
   const { kind, column, player } = pad;
   const { stacks, banker } = sittingNow(board);
   const [stack, amount] = [stacks.get(player), typedAmount()];
   const write = (/** @type {number} */ one) =>
-    (kind === "net" ? signedMoney : money)(one, night.currency);
+    (kind === "net" ? signedMoney : money)(one, session.currency);
   const inCash = kind === "buy_in" && player !== banker && say("record-in-cash");
-  const settles = kind === "cash_out" && cashInWords(settlingCash(board), night);
+  const settles = kind === "cash_out" && cashInWords(settlingCash(board), session);
   return {
     ...faceOf(board),
     ...column?.keys,
@@ -86,8 +86,8 @@ function amountValues(board) {
     about:
       stack &&
       (stack.hasChips
-        ? say("in-for", { amount: brief(stack.bought, night) })
-        : inAndOut(stack, night)),
+        ? say("in-for", { amount: brief(stack.bought, session) })
+        : inAndOut(stack, session)),
     figure: column?.shown(0, write) || "–",
     problem: column?.isUnreadable && say("unreadable"),
     isUnfinished: Number.isNaN(amount) || (kind === "buy_in" && !amount),
@@ -98,7 +98,7 @@ function amountValues(board) {
 /** It starts empty: no count is ever filled in. @param {string} kind */
 function openAmount(kind) {
   const unit = {
-    currency: currentBoard().night.currency,
+    currency: currentBoard().session.currency,
     most: data.most_score,
     isSigned: kind === "net",
   };
@@ -117,11 +117,11 @@ function withBanker(movesFor) {
 /** @param {(banker: string) => Move[]} movesFor */
 function askForBanker(movesFor) {
   onceThereIsABanker = movesFor;
-  openInSitting("chips-banker", ({ night, open }) => ({
+  openInSitting("chips-banker", ({ session, open }) => ({
     players: open?.round.seats.map((player) => ({
-      ...lookOf(player, night),
+      ...lookOf(player, session),
       player,
-      name: shortName(player, 24, night.roster),
+      name: shortName(player, 24, session.roster),
     })),
   }));
 }

@@ -1,6 +1,6 @@
 // One sitting of a game with chips, as in scoring/games/buy_ins/sitting.py.
-import { apportion, sum } from "../../table/night/points.js";
-import { movesOf, Refusal } from "../../table/night/scoring.js";
+import { apportion, sum } from "../../table/session/points.js";
+import { movesOf, Refusal } from "../../table/session/scoring.js";
 
 /**
  * One player's part in it. `last` is their latest cash-out, or their net where that was typed.
@@ -68,7 +68,7 @@ export function sittingOf(seats, moves) {
 }
 
 /** Each player's share, `parts` times too large, once any difference is borne. @param {Sitting} sitting */
-export function resultsOf({ stacks, off, sharedBy }) {
+function resultsOf({ stacks, off, sharedBy }) {
   const nets = [...stacks].map(([player, stack]) => ({ player, net: netOf(stack) }));
   const byWinnings = sharedBy?.who === "winners" && nets.some(({ net }) => net > 0);
   const bearers = sharedBy?.players.length ? sharedBy.players : [...stacks.keys()];

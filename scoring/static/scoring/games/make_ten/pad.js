@@ -3,13 +3,13 @@ import { showNotice } from "../../js/notice.js";
 import { read, write } from "../../table/device/storage.js";
 import { byId, fill, say } from "../../table/drawing/fill.js";
 import { listed, shortName, signed } from "../../table/drawing/format.js";
-import { nameOf } from "../../table/night/names.js";
 import { on } from "../../table/screens/actions.js";
 import { chairValues } from "../../table/screens/bench.js";
 import { enter, enterOnce } from "../../table/screens/entering.js";
 import { fetchDialog } from "../../table/screens/links.js";
 import { currentBoard, openPad } from "../../table/screens/pads.js";
 import { fieldOf, gamePads } from "../../table/screens/terms-form.js";
+import { nameOf } from "../../table/session/names.js";
 import { handValue, rulesOf } from "./scorer.js";
 import { data, GAME, nextValue, payoutOf, presetOf } from "./screens.js";
 
@@ -45,12 +45,12 @@ function padValues(board) {
   return {
     ...chairValues(board, player),
     player,
-    shortName: shortName(player, 24, board.night.roster),
+    shortName: shortName(player, 24, board.session.roster),
     round: open.number,
     selfDrawn,
     showsRest: pad.showsRest,
     offersSelfDrawn: offersSelfDrawn(board.terms),
-    payers: listed(payers.map((payer) => shortName(payer, 14, board.night.roster))),
+    payers: listed(payers.map((payer) => shortName(payer, 14, board.session.roster))),
     doublings: nextValue(open, player, { red: 1 })?.tags.map((text) => ({ text })),
     keys: data.reds.flatMap((/** @type {number} */ red) => key({ red })),
     openings: mayOpen
@@ -60,12 +60,12 @@ function padValues(board) {
 }
 
 /** @param {Board} board */
-function penaltyValues({ night, open }) {
+function penaltyValues({ session, open }) {
   const usual = read("usual-penalty") ?? data.usual_penalty;
   const sizes = [...new Set([usual, ...data.penalties])].sort((one, other) => one - other);
   const others = Math.max((open?.score.stillIn?.length ?? 0) - 1, 0);
   return {
-    shortName: shortName(pad.player, 24, night.roster),
+    shortName: shortName(pad.player, 24, session.roster),
     most: data.most_penalty,
     sizes: sizes.map((points) => ({
       points,
@@ -75,8 +75,8 @@ function penaltyValues({ night, open }) {
   };
 }
 
-/** @param {Entry} entry */
-const enterFromPad = (entry) => enterOnce({ ...entry, player: pad.player });
+/** @param {Tap} tap */
+const enterFromPad = (tap) => enterOnce({ ...tap, player: pad.player });
 
 /** @param {number} points */
 function givePenalty(points) {
@@ -89,11 +89,11 @@ function givePenalty(points) {
  * @param {Board} board @returns {Values | undefined}
  */
 function lastWin(board) {
-  const { entry } = board.lastStep ?? {};
-  if (!board.open || !entry || !["win", "self_drawn"].includes(entry.kind)) return undefined;
-  const win = payoutOf(board, entry)?.win;
-  const terms = board.rounds[(entry.round ?? 0) - board.night.first]?.round.terms;
-  return win && !win.opening && offersSelfDrawn(terms) ? { ...win, round: entry.round } : undefined;
+  const tap = board.lastStep?.entry;
+  if (!board.open || !tap || !["win", "self_drawn"].includes(tap.kind)) return undefined;
+  const win = payoutOf(board, tap)?.win;
+  const terms = board.rounds[(tap.round ?? 0) - board.session.first]?.round.terms;
+  return win && !win.opening && offersSelfDrawn(terms) ? { ...win, round: tap.round } : undefined;
 }
 
 /** @param {HTMLFormElement} form @returns {{ preset: Values, rules: Values }} */

@@ -1,6 +1,6 @@
 // Who pays whom in a round of make ten. What a hand is worth, and why, is looked up in a table
 // that the engine worked out: see scoring/games/make_ten/device.py.
-import { Refusal } from "../../table/night/scoring.js";
+import { Refusal } from "../../table/session/scoring.js";
 
 /**
  * @typedef {{ points: number, hand: string, tags: string[], lines: string[] }} Value
@@ -103,7 +103,7 @@ function score(data, round, memory) {
   };
 }
 
-/** @param {Round} round @param {Entry} entry */
+/** @param {Round} round @param {Tap} tap */
 function withIncident(round, { kind, player, points = 0 }) {
   const incident = { kind, player, points, after: round.wins.length, voided: false };
   return { ...round, incidents: [...round.incidents, incident] };
@@ -118,7 +118,7 @@ export const makeScorer = (data) => ({
     const inLine = [due, ...playersAfter(rulesOf(data, terms), previous.seats, due)];
     return inLine.find((player) => seats.includes(player)) ?? seats[0];
   },
-  entries: {
+  taps: {
     win(round, { player, red = null, self_drawn = false, opening = "" }) {
       const win = { player, red, self_drawn, opening, voided: false };
       return { ...round, wins: [...round.wins, win] };

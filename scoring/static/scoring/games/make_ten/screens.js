@@ -2,7 +2,7 @@
 import { gameScreens } from "../../table/drawing/board.js";
 import { pageData, say } from "../../table/drawing/fill.js";
 import { shortName, signed } from "../../table/drawing/format.js";
-import { scorers } from "../../table/night/scoring.js";
+import { scorers } from "../../table/session/scoring.js";
 import { handValue, makeScorer, rulesOf } from "./scorer.js";
 
 export const GAME = "make-ten";
@@ -16,12 +16,12 @@ export const presetOf = (rules) =>
     Object.keys(sets).every((name) => rules[name] === sets[name]),
   );
 
-/** @param {Board} board @param {Entry} entry @returns {Score | undefined} */
-const scoreOf = ({ night, rounds }, { round = 0 }) => rounds[round - night.first]?.score;
+/** @param {Board} board @param {Tap} tap @returns {Score | undefined} */
+const scoreOf = ({ session, rounds }, { round = 0 }) => rounds[round - session.first]?.score;
 
-/** The win that an entry names. @param {Board} board @param {Entry} entry */
-export const payoutOf = (board, entry) =>
-  scoreOf(board, entry)?.payouts?.find(({ win }) => win.player === entry.player);
+/** The win that a tap names. @param {Board} board @param {Tap} tap */
+export const payoutOf = (board, tap) =>
+  scoreOf(board, tap)?.payouts?.find(({ win }) => win.player === tap.player);
 
 /**
  * What a player's next win would be worth.
@@ -44,32 +44,32 @@ function streakTag({ round, score, before }, player) {
   return doubles ? [{ text: say("next-win-doubles"), look: "hot" }] : [];
 }
 
-/** @param {Entry} entry @param {Board} board @returns {Description} */
-function describeWin(entry, board) {
-  const player = shortName(entry.player, 20, board.night.roster);
+/** @param {Tap} tap @param {Board} board @returns {Description} */
+function describeWin(tap, board) {
+  const player = shortName(tap.player, 20, board.session.roster);
   const label =
-    entry.kind === "win"
-      ? say("win-of", { player: shortName(entry.player, 12, board.night.roster) })
+    tap.kind === "win"
+      ? say("win-of", { player: shortName(tap.player, 12, board.session.roster) })
       : say("self-drawn");
-  const payout = payoutOf(board, entry);
+  const payout = payoutOf(board, tap);
   if (!payout) return { label, sentence: label, short: label };
   const { value, payers } = payout;
   const changes = new Map(payers.map((payer) => [payer, -value.points]));
-  changes.set(entry.player, value.points * payers.length);
+  changes.set(tap.player, value.points * payers.length);
   const sentence = `${player} · ${value.lines[payers.length - 1]}`;
   return { label, sentence, short: say("win-in-short", { player, hand: value.hand }), changes };
 }
 
-/** @param {Entry} entry @param {Board} board @returns {Description} */
-function describePenalty(entry, board) {
-  const { others = [] } = scoreOf(board, entry)?.outcomes?.at(-1) ?? {};
-  const changes = new Map(others.map((other) => [other, entry.points]));
-  changes.set(entry.player, -entry.points * others.length);
-  const player = shortName(entry.player, 20, board.night.roster);
-  const short = say("pays-penalty", { player, points: entry.points });
+/** @param {Tap} tap @param {Board} board @returns {Description} */
+function describePenalty(tap, board) {
+  const { others = [] } = scoreOf(board, tap)?.outcomes?.at(-1) ?? {};
+  const changes = new Map(others.map((other) => [other, tap.points]));
+  changes.set(tap.player, -tap.points * others.length);
+  const player = shortName(tap.player, 20, board.session.roster);
+  const short = say("pays-penalty", { player, points: tap.points });
   return {
     label: say("penalty"),
-    sentence: `${short} = ${signed(-entry.points * others.length)}`,
+    sentence: `${short} = ${signed(-tap.points * others.length)}`,
     short,
     changes,
   };
@@ -96,9 +96,9 @@ gameScreens.set(GAME, {
     const inWords = ({ key, choices, words }) => words[choices.indexOf(rules[key])];
     return data.settings.filter(standsOut).map(inWords).join(" · ");
   },
-  centre({ open, terms, night }) {
+  centre({ open, terms, session }) {
     const { round, score } = /** @type {ScoredRound<Score>} */ (open);
-    const player = shortName(score?.drawsNext ?? round.dealer ?? "", 14, night.roster);
+    const player = shortName(score?.drawsNext ?? round.dealer ?? "", 14, session.roster);
     const isClockwise = rulesOf(data, terms).direction === "clockwise";
     return {
       prompt: say("tap-winner"),
@@ -120,10 +120,10 @@ gameScreens.set(GAME, {
     else if (player === open.round.dealer) tags.push({ text: say("dealer"), look: "gold" });
     return { isOut, tags: [...tags, ...streakTag(open, player)] };
   },
-  describe(entry, board) {
-    const { kind, round } = entry;
-    if (kind === "win" || kind === "self_drawn") return describeWin(entry, board);
-    if (kind === "penalty") return describePenalty(entry, board);
+  describe(tap, board) {
+    const { kind, round } = tap;
+    if (kind === "win" || kind === "self_drawn") return describeWin(tap, board);
+    if (kind === "penalty") return describePenalty(tap, board);
     if (kind === "ran_out")
       return {
         label: say("ran-out"),
@@ -132,7 +132,7 @@ gameScreens.set(GAME, {
       };
     if (kind !== "left") return undefined;
     const sentence = say("left-round", {
-      player: shortName(entry.player, 20, board.night.roster),
+      player: shortName(tap.player, 20, board.session.roster),
       round,
     });
     return { label: say("has-left"), sentence, short: sentence };

@@ -4,10 +4,6 @@ import { stakeInWords } from "../../table/drawing/board.js";
 import { say } from "../../table/drawing/fill.js";
 import * as format from "../../table/drawing/format.js";
 import { lookOf } from "../../table/drawing/looks.js";
-import { same } from "../../table/night/edits.js";
-import { sum } from "../../table/night/points.js";
-import { gameOf, isInMoney, scorerOf } from "../../table/night/scoring.js";
-import { mostScore } from "../../table/night/typed-scores.js";
 import { on } from "../../table/screens/actions.js";
 import { chairValues } from "../../table/screens/bench.js";
 import { enterOnce } from "../../table/screens/entering.js";
@@ -15,6 +11,10 @@ import { recentOffers, usualKey } from "../../table/screens/game-list.js";
 import { useKeypad } from "../../table/screens/keypad.js";
 import { openPad } from "../../table/screens/pads.js";
 import { fieldOf, gamePads } from "../../table/screens/terms-form.js";
+import { same } from "../../table/session/edits.js";
+import { sum } from "../../table/session/points.js";
+import { gameOf, isInMoney, scorerOf } from "../../table/session/scoring.js";
+import { mostScore } from "../../table/session/typed-scores.js";
 import { data, GAME } from "./screens.js";
 import { evenPayouts, restOf, Sheet } from "./sheet.js";
 
@@ -34,12 +34,12 @@ const knownPayouts = (offer) =>
 
 const columnNow = () => (pad.way === "order" ? undefined : pad.sheet.columns[pad.way]);
 
-/** @param {Night} night */
-function rowsOf(night) {
+/** @param {Session} session */
+function rowsOf(session) {
   const { sheet, way, open } = pad;
   const { terms, seats } = open.round;
   const column = way === "winner" ? undefined : columnNow();
-  const written = (/** @type {number} */ score) => format.score(score, terms, night.currency);
+  const written = (/** @type {number} */ score) => format.score(score, terms, session.currency);
   return sheet.scores(way).map((score, row) => {
     const isRest = column && restOf(column) === row;
     const worth = (score ?? 0) * terms.stake;
@@ -51,19 +51,19 @@ function rowsOf(night) {
         way === "payouts"
           ? say("place", { number: row + 1 })
           : format.shortName(seats[row], 20, seats),
-      colour: way !== "payouts" && lookOf(seats[row], night).colour,
+      colour: way !== "payouts" && lookOf(seats[row], session).colour,
       place: way === "order" && sheet.places.indexOf(seats[row]) + 1,
       figure: column && !isRest ? column.shown(row, written) : score === null ? "" : written(score),
       tone: isRest ? "muted" : format.tone(score ?? 0),
-      note: isRest ? say("the-rest") : showsWorth && format.signedMoney(worth, night.currency),
+      note: isRest ? say("the-rest") : showsWorth && format.signedMoney(worth, session.currency),
       look: isRest ? "rest" : "",
       isChosen: column ? column.at === row : chosen.includes(seats[row]),
     };
   });
 }
 
-/** @param {Night} night */
-function verdict(night) {
+/** @param {Session} session */
+function verdict(session) {
   const { sheet, way, open } = pad;
   const scores = sheet.scores(way);
   const off = sum(scores.map(Number));
@@ -72,25 +72,25 @@ function verdict(night) {
   if (scores.includes(null))
     return { verdict: say(`enter-${way}`), verdictTone: "muted", isUnfinished: true };
   if (!off) return { verdict: `✓ ${say("adds-up")}`, verdictTone: "gain", isUnfinished: false };
-  const amount = format.score(off, open.round.terms, night.currency);
+  const amount = format.score(off, open.round.terms, session.currency);
   return { verdict: say("off-by", { amount }), verdictTone: "errors", isUnfinished: true };
 }
 
-/** @param {Night} night */
-function padValues(night) {
+/** @param {Session} session */
+function padValues(session) {
   const { sheet, way, open } = pad;
   const { terms, seats } = open.round;
-  const written = (/** @type {number} */ score) => format.score(score, terms, night.currency);
+  const written = (/** @type {number} */ score) => format.score(score, terms, session.currency);
   return {
     game: format.gameName(terms),
     round: open.number,
-    stake: stakeInWords(terms, night.currency),
+    stake: stakeInWords(terms, session.currency),
     isOrder: way === "order",
     isWinner: way === "winner",
     isAmounts: way === "amounts",
     isPayouts: way === "payouts",
     density: seats.length > 5 ? "dense" : "",
-    rows: rowsOf(night),
+    rows: rowsOf(session),
     payouts: sheet.payouts.map((score, place) => ({
       place: place + 1,
       figure: written(score),
@@ -103,7 +103,7 @@ function padValues(night) {
       isChanged: sheet.timesOf(payer) !== 1,
     })),
     ...columnNow()?.keys,
-    ...verdict(night),
+    ...verdict(session),
   };
 }
 
@@ -130,7 +130,7 @@ function record() {
 }
 
 /** @param {Board} board @param {string} player Whose seat was tapped. */
-function startSheet({ night: { currency }, open, terms }, player) {
+function startSheet({ session: { currency }, open, terms }, player) {
   if (!open) return;
   const { seats } = open.round;
   const unit = { currency: unitOf({ terms, currency }), most: mostScore(data, terms) };
@@ -142,7 +142,7 @@ function startSheet({ night: { currency }, open, terms }, player) {
 }
 
 /** What is typed is kept only while it is for the same people, in the same unit. @param {Board} board */
-const meaningOf = ({ night: { currency }, open, terms }) => ({
+const meaningOf = ({ session: { currency }, open, terms }) => ({
   players: [...(open?.round.seats ?? [])].sort(),
   game: gameOf(terms),
   unit: unitOf({ terms, currency }),
@@ -154,7 +154,7 @@ gamePads.set(GAME, {
     startSheet(board, player);
     useKeypad(columnNow);
     /** @param {Board} now */
-    const values = (now) => ({ ...padValues(now.night), player, ...chairValues(now, player) });
+    const values = (now) => ({ ...padValues(now.session), player, ...chairValues(now, player) });
     openPad("score-pad", values, (now, was) => {
       if (now.terms.game !== GAME || !now.open?.round.seats.includes(player)) return false;
       if (!same(meaningOf(now), meaningOf(was))) startSheet(now, player);

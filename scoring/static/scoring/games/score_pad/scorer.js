@@ -1,7 +1,7 @@
 // A round is the points or the money that the table enters, which add up to zero.
-import { sum } from "../../table/night/points.js";
-import { Refusal } from "../../table/night/scoring.js";
-import { scoresIn, withScores } from "../../table/night/typed-scores.js";
+import { sum } from "../../table/session/points.js";
+import { Refusal } from "../../table/session/scoring.js";
+import { scoresIn, withScores } from "../../table/session/typed-scores.js";
 
 /** Terms that do not say are from when a stake of one smallest unit stood for money. @param {Terms} terms */
 const isInMoney = ({ rules, stake }) => rules.in_money ?? stake === 1;
@@ -25,9 +25,9 @@ export const makeScorer = (data) => ({
       memory: {},
     };
   },
-  entries: {
-    scores(round, entry) {
-      const [scored, { terms }, { payouts }] = [withScores(data, round, entry), round, entry];
+  taps: {
+    scores(round, tap) {
+      const [scored, { terms }, { payouts }] = [withScores(data, round, tap), round, tap];
       const isWhole = !isInMoney(terms) || scored.entered.every(Number.isInteger);
       if (sum(scored.entered) !== 0 || !isWhole) throw new Refusal("other-seats");
       return {

@@ -2,7 +2,7 @@
 import { gameScreens } from "../../table/drawing/board.js";
 import { pageData, say } from "../../table/drawing/fill.js";
 import { gameName, score, shortName, widthOf } from "../../table/drawing/format.js";
-import { scorers } from "../../table/night/scoring.js";
+import { scorers } from "../../table/session/scoring.js";
 import { makeScorer } from "./scorer.js";
 
 export const GAME = "score-pad";
@@ -17,12 +17,12 @@ gameScreens.set(GAME, {
   centre: () => ({ prompt: say("tap-winner") }),
   seat: () => ({}),
   // For every game of typed scores.
-  describe({ kind, round = 0, scores }, { night, rounds, terms }) {
+  describe({ kind, round = 0, scores }, { session, rounds, terms }) {
     if (kind !== "scores") return undefined;
-    const played = rounds[round - night.first]?.round.terms ?? terms;
-    /** @param {[string, number]} entry */
+    const played = rounds[round - session.first]?.round.terms ?? terms;
+    /** @param {[string, number]} tap */
     const inWords = ([player, points]) =>
-      `${shortName(player, 12, night.roster)} ${score(points, played, night.currency)}`;
+      `${shortName(player, 12, session.roster)} ${score(points, played, session.currency)}`;
     const [label, short] = [say("round", { number: round }), scores.map(inWords).join(" · ")];
     // More would not fit the line beside Undo. The latest rounds have them.
     const sentence = widthOf(short) > WIDEST_SENTENCE ? label : short;

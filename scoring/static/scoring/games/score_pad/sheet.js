@@ -1,6 +1,7 @@
 // One round being entered on the score pad, in any of its ways. Each keeps what was typed.
-import { apportion, exact, hundredths, sum } from "../../table/night/points.js";
+
 import { Column } from "../../table/screens/keypad.js";
+import { apportion, exact, hundredths, sum } from "../../table/session/points.js";
 
 /** @typedef {"order" | "winner" | "amounts" | "payouts"} Way */
 

@@ -2,16 +2,16 @@
 import { byId, fill, say } from "../../table/drawing/fill.js";
 import * as format from "../../table/drawing/format.js";
 import { lookOf } from "../../table/drawing/looks.js";
-import { same } from "../../table/night/edits.js";
-import { exact } from "../../table/night/points.js";
-import { gameOf, Refusal } from "../../table/night/scoring.js";
-import { mostScore } from "../../table/night/typed-scores.js";
 import { on } from "../../table/screens/actions.js";
 import { enter, enterOnce } from "../../table/screens/entering.js";
 import { Column, plainDigits, unitsIn, useKeypad } from "../../table/screens/keypad.js";
 import { currentBoard, openPad } from "../../table/screens/pads.js";
-import { endNight } from "../../table/screens/table.js";
+import { endSession } from "../../table/screens/table.js";
 import { fieldOf, gamePads } from "../../table/screens/terms-form.js";
+import { same } from "../../table/session/edits.js";
+import { exact } from "../../table/session/points.js";
+import { gameOf, Refusal } from "../../table/session/scoring.js";
+import { mostScore } from "../../table/session/typed-scores.js";
 import { scoringOf, USUAL } from "./scorer.js";
 import { data, GAME, matchOf, scoringInWords } from "./screens.js";
 
@@ -20,7 +20,7 @@ let pad;
 
 /** @param {Board} board */
 function padValues(board) {
-  const { night, open, terms } = board;
+  const { session, open, terms } = board;
   const { column, seats } = pad;
   const { scoring, totals, is_over } = matchOf(board);
   const soFar = new Map(is_over ? [] : totals);
@@ -33,7 +33,7 @@ function padValues(board) {
     rows: seats.map((player, row) => ({
       row,
       name: format.shortName(player, 20, seats),
-      colour: lookOf(player, night).colour,
+      colour: lookOf(player, session).colour,
       figure: column.shown(row, written) || "0",
       tone: column.typed[row] ? "" : "muted",
       note: say("in-all", {
@@ -100,7 +100,7 @@ gamePads.set(GAME, {
   buttons: (board) => fill("totals-buttons", { cannotEnd: !isInPlay(board) }),
   interruptsEnd(board) {
     const values = () => ({
-      paysWinner: board.night.currency && board.terms.rules.pays === "winner",
+      paysWinner: board.session.currency && board.terms.rules.pays === "winner",
     });
     if (isInPlay(board)) openPad("match-in-play", values, () => false);
     return isInPlay(board);
@@ -133,6 +133,6 @@ on({
       scores: pad.seats.map((player, row) => [player, pad.column.numbers[row] ?? 0]),
     }),
   "end-match": endMatch,
-  "end-match-and-night": () => endMatch() && endNight(),
-  "end-night": endNight,
+  "end-match-and-night": () => endMatch() && endSession(),
+  "end-night": endSession,
 });

@@ -1,8 +1,8 @@
 // Everyone adds up their own points over a match, as in scoring/games/totals/match.py.
-import { same } from "../../table/night/edits.js";
-import { apportion, exact, hundredths, sum } from "../../table/night/points.js";
-import { movesOf, Refusal } from "../../table/night/scoring.js";
-import { scoresIn, withScores } from "../../table/night/typed-scores.js";
+import { same } from "../../table/session/edits.js";
+import { apportion, exact, hundredths, sum } from "../../table/session/points.js";
+import { movesOf, Refusal } from "../../table/session/scoring.js";
+import { scoresIn, withScores } from "../../table/session/typed-scores.js";
 
 /** @typedef {{ best: string, target: number | null, pays: string }} Scoring */
 /** @typedef {{ scoring: Scoring, totals: [string, number][], is_over: boolean }} Match */
@@ -78,5 +78,5 @@ export const makeScorer = (data) => ({
       memory: match,
     };
   },
-  entries: { scores: (round, entry) => withScores(data, round, entry) },
+  taps: { scores: (round, tap) => withScores(data, round, tap) },
 });

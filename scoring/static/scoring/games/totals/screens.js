@@ -2,7 +2,7 @@
 import { gameScreens } from "../../table/drawing/board.js";
 import { pageData, say } from "../../table/drawing/fill.js";
 import * as format from "../../table/drawing/format.js";
-import { gameOf, memoryFor, moneyOf, scorers } from "../../table/night/scoring.js";
+import { gameOf, memoryFor, moneyOf, scorers } from "../../table/session/scoring.js";
 import { leadersOf, makeScorer, matchIn, scoringOf } from "./scorer.js";
 
 export const GAME = "totals";
@@ -28,7 +28,7 @@ gameScreens.set(GAME, {
     const { scoring, totals, is_over } = matchOf(board);
     if (!is_over) return { prompt: say("tap-to-score"), hint: scoringInWords(scoring) };
     const winners = leadersOf(scoring, totals).map((one) =>
-      format.shortName(one, 12, board.night.roster),
+      format.shortName(one, 12, board.session.roster),
     );
     return {
       news: say("match-goes-to", { names: format.listed(winners) }),
@@ -36,7 +36,7 @@ gameScreens.set(GAME, {
     };
   },
   seat(board, player) {
-    const { night, terms, tally } = board;
+    const { session, terms, tally } = board;
     const { scoring, totals, is_over } = matchOf(board);
     const leaders = leadersOf(scoring, totals);
     const leads = leaders.includes(player) && (is_over || leaders.length < totals.length);
@@ -47,8 +47,8 @@ gameScreens.set(GAME, {
     return {
       total: format.plain(new Map(totals).get(player) ?? 0, scoring.best),
       tone: "",
-      beneath: night.currency
-        ? format.signedMoney(moneyOf(tally.totals, player), night.currency)
+      beneath: session.currency
+        ? format.signedMoney(moneyOf(tally.totals, player), session.currency)
         : matches,
       tags: leads ? [{ text: say(is_over ? "match-winner" : "leads"), look: "gold" }] : [],
     };

@@ -1,42 +1,43 @@
-// The other tables of a night's gathering: as the ledger last had them, or as this device has.
-import { boardOf } from "../night/scoring.js";
-import { nightOf, queue } from "./store.js";
+// The other tables of a session's gathering: as the ledger last had them, or as this device has.
+import { boardOf } from "../session/scoring.js";
+import { queue, sessionOf } from "./store.js";
 
-/** The night whose snapshot tells of the gathering, if any does. @param {Night} night @returns {Night} */
-function rootOf(night) {
-  const beside = !night.gathering && night.beside && nightOf(night.beside);
-  return beside ? rootOf(beside) : night;
+/** The session whose snapshot tells of the gathering, if any does. @param {Session} session @returns {Session} */
+function rootOf(session) {
+  const beside = !session.gathering && session.beside && sessionOf(session.beside);
+  return beside ? rootOf(beside) : session;
 }
 
-/** @param {Night} night */
-const keyOf = (night) => rootOf(night).gathering?.uid ?? rootOf(night).uid;
+/** @param {Session} session */
+const keyOf = (session) => rootOf(session).gathering?.uid ?? rootOf(session).uid;
 
-/** @param {Night} night @returns {OtherTable} */
-export const asTable = (night) => ({
-  ...night,
-  seats: night.ended
+/** @param {Session} session @returns {OtherTable} */
+export const asTable = (session) => ({
+  ...session,
+  seats: session.ended
     ? []
-    : night.next_seats.length
-      ? night.next_seats
-      : (night.rounds.at(-1)?.seats ?? []),
-  totals: night.voided ? [] : boardOf(night).tally.totals,
+    : session.next_seats.length
+      ? session.next_seats
+      : (session.rounds.at(-1)?.seats ?? []),
+  totals: session.voided ? [] : boardOf(session).tally.totals,
 });
 
-/** @param {Night} night */
-export function otherTables(night) {
-  const [root, commands] = [rootOf(night), queue()];
+/** @param {Session} session */
+export function otherTables(session) {
+  const [root, commands] = [rootOf(session), queue()];
   if (!root.gathering && !commands.some(({ beside }) => beside)) return [];
   const unsent = [...new Set(commands.map(({ night: uid }) => uid))].flatMap(
-    (uid) => nightOf(uid) ?? [],
+    (uid) => sessionOf(uid) ?? [],
   );
   const own = [root, ...unsent].filter(
-    (other) => other.uid !== night.uid && keyOf(other) === keyOf(night),
+    (other) => other.uid !== session.uid && keyOf(other) === keyOf(session),
   );
   const tables = [...(root.gathering?.tables ?? []), ...own.map(asTable)];
   return [...new Map(tables.map((one) => [one.uid, one])).values()].filter(
-    ({ uid }) => uid !== night.uid,
+    ({ uid }) => uid !== session.uid,
   );
 }
 
-/** Whether the ledger knows it or not. @param {Night} night */
-export const isGathered = (night) => Boolean(night.gathering) || otherTables(night).length > 0;
+/** Whether the ledger knows it or not. @param {Session} session */
+export const isGathered = (session) =>
+  Boolean(session.gathering) || otherTables(session).length > 0;

@@ -1,7 +1,7 @@
-// A night on this device is the server's last snapshot of it, plus the queue of unsent commands.
-import { applyCommand } from "../night/commands.js";
-import { colours, directory } from "../night/names.js";
-import { Refusal } from "../night/scoring.js";
+// A session on this device is the server's last snapshot of it, plus the queue of unsent commands.
+import { applyCommand } from "../session/commands.js";
+import { colours, directory } from "../session/names.js";
+import { Refusal } from "../session/scoring.js";
 import { changed, read, readAll, remove, write } from "./storage.js";
 
 /** @type {Catalogue} */
@@ -28,7 +28,7 @@ export function deviceMark() {
 /** @returns {Catalogue} */
 export const catalogue = () => read("catalogue") ?? NO_CATALOGUE;
 
-/** @param {string} uid @returns {(Night & { landed: string[] }) | undefined} */
+/** @param {string} uid @returns {(Session & { landed: string[] }) | undefined} */
 export const snapshot = (uid) => read(`night:${uid}`);
 
 /** Oldest first. @param {string} [uid] @returns {Command[]} */
@@ -58,85 +58,85 @@ export function learnNames() {
   for (const own of sources.flatMap((source) => source?.colours ?? [])) colours.set(own[0], own);
 }
 
-/** @type {Map<string, { base?: Night, commands: Command[], night?: Night }>} */
+/** @type {Map<string, { base?: Session, commands: Command[], session?: Session }>} */
 const replays = new Map();
 
-/** @param {string} uid @returns {Night | undefined} */
-export function nightOf(uid) {
+/** @param {string} uid @returns {Session | undefined} */
+export function sessionOf(uid) {
   const base = snapshot(uid);
   // Another tab stores a snapshot a moment before it removes the commands that are in it.
   const commands = queue(uid).filter(({ key }) => !base?.landed.includes(key));
   const last = replays.get(uid);
   const goesOn = last && last.base === base && last.commands.every((c, n) => c === commands[n]);
-  const night = goesOn
-    ? commands.slice(last.commands.length).reduce(replay, last.night)
+  const session = goesOn
+    ? commands.slice(last.commands.length).reduce(replay, last.session)
     : commands.reduce(replay, base);
-  replays.set(uid, { base, commands, night });
-  return night;
+  replays.set(uid, { base, commands, session });
+  return session;
 }
 
 /**
  * A command that no longer fits is left out of the picture, and stays in the queue for the server.
- * @param {Night | undefined} night @param {Command} command
+ * @param {Session | undefined} session @param {Command} command
  */
-function replay(night, command) {
+function replay(session, command) {
   // It was handed over by another device, and made on that one's screen.
-  if (night && isPlay(command) && command.follows !== night.head) return night;
+  if (session && isPlay(command) && command.follows !== session.head) return session;
   try {
-    return applyCommand(night, command);
+    return applyCommand(session, command);
   } catch (error) {
-    if (error instanceof Refusal) return night;
+    if (error instanceof Refusal) return session;
     throw error;
   }
 }
 
-/** Newest first. @returns {Night[]} */
-export function nights() {
-  const uids = [...readAll("night").map(({ uid }) => uid), ...queue().map(({ night }) => night)];
-  const found = [...new Set(uids)].flatMap((uid) => nightOf(uid) ?? []);
+/** Newest first. @returns {Session[]} */
+export function sessions() {
+  const uids = [...readAll("night").map(({ uid }) => uid), ...queue().map((one) => one.night)];
+  const found = [...new Set(uids)].flatMap((uid) => sessionOf(uid) ?? []);
   return found.sort((one, other) => Date.parse(other.started_at) - Date.parse(one.started_at));
 }
 
 /**
  * Throws a `Refusal`, and keeps nothing, if it cannot be.
- * @param {string} uid @param {Entry} entry
+ * @param {string} uid @param {Tap} tap
  */
-export function enqueue(uid, entry) {
-  const night = nightOf(uid);
+export function enqueue(uid, tap) {
+  const session = sessionOf(uid);
   const command = {
-    ...entry,
+    ...tap,
     key: deviceMark() + randomHex(24),
     night: uid,
-    follows: night?.head ?? null,
+    follows: session?.head ?? null,
     at: new Date(ledgerTime()).toISOString(),
     order: Math.max(Date.now(), (queue().at(-1)?.order ?? 0) + 1),
   };
-  const after = entry.on_server ? night : applyCommand(night, command);
-  write(`command:${command.key}`, { ...command, table: tableOf(night ?? after, after) });
+  const after = tap.on_server ? session : applyCommand(session, command);
+  write(`command:${command.key}`, { ...command, table: tableOf(session ?? after, after) });
   changed();
 }
 
 /**
  * What the screen showed. With this a command can land after a rename, a merge or a restore.
- * @param {Night | undefined} night @param {Night | undefined} after
+ * @param {Session | undefined} session @param {Session | undefined} after
  */
-export function tableOf(night, after) {
-  const round = night?.rounds.at(-1);
+function tableOf(session, after) {
+  const round = session?.rounds.at(-1);
   const {
     seats = [],
     dealer = null,
-    terms = night?.opening_terms,
+    terms = session?.opening_terms,
     wins,
     incidents,
     moves,
   } = round ?? {};
   const others = after?.besides.map(([player]) => player) ?? [];
-  const present = new Set([...(night?.roster ?? []), ...(after?.roster ?? []), ...others]);
+  const present = new Set([...(session?.roster ?? []), ...(after?.roster ?? []), ...others]);
   const names = [...present].filter((player) => directory.has(player));
   // A player from a released page's snapshot has no uid, and goes by name and id.
-  const known = new Map([...catalogue().players, ...(night?.ids ?? [])]);
+  const known = new Map([...catalogue().players, ...(session?.ids ?? [])]);
   const ids = [...known].filter(([player]) => present.has(player) && !directory.has(player));
-  const { name, currency, last_entry, last_entry_at } = night ?? {};
+  const { name, currency, last_entry, last_entry_at } = session ?? {};
   return {
     ...{ name, currency, last_entry, last_entry_at, seats, dealer, terms, wins, incidents, ids },
     moves,
@@ -151,18 +151,18 @@ export function tableOf(night, after) {
 export function accept(reply, etags) {
   serverAheadMs = Date.parse(reply.now) - Date.now();
   const landed = new Set(reply.landed);
-  const fresh = new Map(reply.nights.map((night) => [night.uid, night]));
+  const fresh = new Map(reply.nights.map((session) => [session.uid, session]));
   const confirmed = queue().filter(({ key }) => landed.has(key));
-  for (const uid of new Set([...fresh.keys(), ...confirmed.map(({ night }) => night)])) {
-    const [night, unsent] = [fresh.get(uid), queue(uid)];
+  for (const uid of new Set([...fresh.keys(), ...confirmed.map((one) => one.night)])) {
+    const [session, unsent] = [fresh.get(uid), queue(uid)];
     const own = confirmed.filter((command) => command.night === uid);
     // A queue stays on the screen that it was made on, and another tab's may be newer than this.
     const goesOn = unsent.length > own.length;
     const isNews = !unsent.length && snapshot(uid)?.etag === etags.get(uid);
-    if (own.length && (goesOn || reply.foreseen)) addToSnapshot(own, reply.foreseen, night);
-    else if (!night) remove(`night:${uid}`);
-    else if (own.length || isNews || !nightOf(uid))
-      write(`night:${uid}`, { ...night, landed: own.map(({ key }) => key) });
+    if (own.length && (goesOn || reply.foreseen)) addToSnapshot(own, reply.foreseen, session);
+    else if (!session) remove(`night:${uid}`);
+    else if (own.length || isNews || !sessionOf(uid))
+      write(`night:${uid}`, { ...session, landed: own.map(({ key }) => key) });
   }
   for (const key of landed) remove(`command:${key}`);
   if (reply.catalogue) {
@@ -176,29 +176,29 @@ export function accept(reply, etags) {
 /**
  * Keeps the device's own result of commands that have landed.
  * @param {Command[]} commands @param {string} etag The ledger's, if it has just that result.
- * @param {Night} [fresh]
+ * @param {Session} [fresh]
  */
 function addToSnapshot(commands, etag, fresh) {
   const base = snapshot(commands[0].night);
   // Another tab may have dealt with them.
   const added = commands.filter(({ key }) => !base?.landed.includes(key));
-  /** @type {Night | undefined} */
-  const night = added.map((one) => ({ ...one, table: undefined })).reduce(replay, base);
-  if (!night || !added.length) return;
-  const besides = new Map(night.besides);
+  /** @type {Session | undefined} */
+  const session = added.map((one) => ({ ...one, table: undefined })).reduce(replay, base);
+  if (!session || !added.length) return;
+  const besides = new Map(session.besides);
   for (const { payer, payee, amount } of paymentsIn(added)) {
     besides.set(payer, (besides.get(payer) ?? 0) + amount);
     besides.set(payee, (besides.get(payee) ?? 0) - amount);
   }
   const names = added.flatMap(({ table }) => table?.names ?? []);
-  write(`night:${night.uid}`, {
-    ...night,
+  write(`night:${session.uid}`, {
+    ...session,
     ...(fresh && { id: fresh.id, urls: fresh.urls, gathering: fresh.gathering, beside: undefined }),
     besides: [...besides],
-    marks: [...(night.marks ?? []), ...paymentsIn(added)],
-    names: [...new Map([...names, ...(night.names ?? [])])],
+    marks: [...(session.marks ?? []), ...paymentsIn(added)],
+    names: [...new Map([...names, ...(session.names ?? [])])],
     // Without the etag, the next poll brings the server's own.
-    etag: night.head === added.at(-1)?.key ? etag : "",
+    etag: session.head === added.at(-1)?.key ? etag : "",
     landed: commands.map(({ key }) => key),
   });
 }

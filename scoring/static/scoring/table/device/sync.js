@@ -22,16 +22,16 @@ export const link = {
   inReach: null,
   /** The server's own reason for not taking the queue. */
   problem: "",
-  /** The night on screen, or "" where all of them are. */
+  /** The session on screen, or "" where all of them are. */
   following: "",
-  /** The last night that the server was asked for by name, and answered about. */
+  /** The last session that the server was asked for by name, and answered about. */
   askedFor: "",
-  /** By night. @type {Map<string, Clash>} */
+  /** By session. @type {Map<string, Clash>} */
   clashes: new Map(),
 };
-/** Those that have yet to be sent, by night. @type {Map<string, Decision>} */
+/** Those that have yet to be sent, by session. @type {Map<string, Decision>} */
 export const decisions = new Map();
-/** The nights whose clash may have changed. */
+/** The sessions whose clash may have changed. */
 const outdated = new Set();
 let catalogueAskedAt = 0;
 let isFirstPoll = true;
@@ -45,7 +45,7 @@ export function decide(decision) {
   sync();
 }
 
-/** Sends a night's commands again, although they had a clash. @param {string} uid */
+/** Sends a session's commands again, although they had a clash. @param {string} uid */
 export function tryAgain(uid) {
   outdated.add(uid);
   sync();
@@ -57,15 +57,15 @@ export function refreshCatalogue() {
   sync();
 }
 
-/** A night that has a clash waits, until either side has something new. */
+/** A session that has a clash waits, until either side has something new. */
 function sendable() {
-  const held = [...link.clashes.values()].filter(({ night, through }) => {
-    const isSame = queue(night).slice(0, MOST_COMMANDS).at(-1)?.key === through;
-    return isSame && !decisions.has(night) && !outdated.has(night);
+  const held = [...link.clashes.values()].filter(({ night: uid, through }) => {
+    const isSame = queue(uid).slice(0, MOST_COMMANDS).at(-1)?.key === through;
+    return isSame && !decisions.has(uid) && !outdated.has(uid);
   });
-  const commands = queue().filter((command) => !held.some(({ night }) => night === command.night));
-  // Each night's together, so that a long one is always cut at the same command.
-  const uids = [...new Set(commands.map(({ night }) => night))];
+  const commands = queue().filter((command) => !held.some((one) => one.night === command.night));
+  // Each session's together, so that a long one is always cut at the same command.
+  const uids = [...new Set(commands.map((one) => one.night))];
   const batches = uids.map((uid) => queue(uid).slice(0, MOST_COMMANDS));
   return batches.reduce(
     (all, one) => (all.length + one.length > MOST_COMMANDS ? all : all.concat(one)),
@@ -151,17 +151,17 @@ function take(reply, sent, decided, etags) {
   accept(reply, etags);
   if (reply.qrs) keepOnlyQrs(reply.qrs);
   const etagOf = new Map(reply.nights.map(({ uid, etag }) => [uid, etag]));
-  const asked = new Set(sent.map(({ night }) => night));
-  for (const { night, etag } of link.clashes.values()) {
-    if (asked.has(night) || !queue(night).length) link.clashes.delete(night);
-    else if (reply.catalogue || (etagOf.get(night) ?? etag) !== etag) outdated.add(night);
+  const asked = new Set(sent.map((one) => one.night));
+  for (const { night: uid, etag } of link.clashes.values()) {
+    if (asked.has(uid) || !queue(uid).length) link.clashes.delete(uid);
+    else if (reply.catalogue || (etagOf.get(uid) ?? etag) !== etag) outdated.add(uid);
   }
-  for (const night of asked) {
-    outdated.delete(night);
-    if (decided.some((one) => one === decisions.get(night))) decisions.delete(night);
+  for (const uid of asked) {
+    outdated.delete(uid);
+    if (decided.some((one) => one === decisions.get(uid))) decisions.delete(uid);
   }
   for (const clash of reply.conflicts) {
-    const decision = decided.find(({ night }) => night === clash.night);
+    const decision = decided.find((one) => one.night === clash.night);
     link.clashes.set(clash.night, { ...clash, decision, etag: etagOf.get(clash.night) });
   }
   if (reply.counted_once.length) showNotice(say("counted-once"), reply.counted_once.at(-1));

@@ -1,6 +1,6 @@
 // The felt, the bench and the latest rounds: the same for a scorekeeper, a watcher and a TV.
-import { nameOf } from "../night/names.js";
-import { bestOf, gameOf, isInMoney, isTouched, moneyOf, pointsOf } from "../night/scoring.js";
+import { nameOf } from "../session/names.js";
+import { bestOf, gameOf, isInMoney, isTouched, moneyOf, pointsOf } from "../session/scoring.js";
 import { chartOf } from "./chart.js";
 import { byId, fill, morph, say } from "./fill.js";
 import * as format from "./format.js";
@@ -42,7 +42,7 @@ export function areAlike(one, other) {
   return one.game === other.game && one.name === other.name && these === those;
 }
 
-/** No name is cut so that it could be one of theirs. @param {Night} night */
+/** No name is cut so that it could be one of theirs. @param {Session} session */
 const othersWhoCame = ({ gathering }) => gathering?.tables.flatMap(({ roster }) => roster) ?? [];
 
 /** @param {Board} board */
@@ -52,9 +52,9 @@ export const seatsOf = ({ rounds }) => rounds.at(-1)?.round.seats ?? [];
  * A player's large figure: points, or money once they can no longer be added up.
  * @param {Board} board
  */
-export function figuresOf({ night, terms, tally }, { prefersMoney = false } = {}) {
+export function figuresOf({ session, terms, tally }, { prefersMoney = false } = {}) {
   const isMixed = tally.totals.some(({ game }) => game !== gameOf(terms));
-  const inMoney = Boolean(night.currency) && (prefersMoney || isMixed || isInMoney(terms));
+  const inMoney = Boolean(session.currency) && (prefersMoney || isMixed || isInMoney(terms));
   /** @param {Total[]} totals @param {string} player */
   const of = (totals, player) =>
     inMoney ? moneyOf(totals, player) : pointsOf(totals, player, gameOf(terms));
@@ -62,28 +62,30 @@ export function figuresOf({ night, terms, tally }, { prefersMoney = false } = {}
   const written = (player) => {
     const figure = of(tally.totals, player);
     const best = inMoney ? "" : bestOf(terms);
-    const total = inMoney ? format.signedMoney(figure, night.currency) : format.plain(figure, best);
-    return { total, tone: best ? "" : format.tone(figure), ...lookOf(player, night) };
+    const total = inMoney
+      ? format.signedMoney(figure, session.currency)
+      : format.plain(figure, best);
+    return { total, tone: best ? "" : format.tone(figure), ...lookOf(player, session) };
   };
   return { inMoney, of, written };
 }
 
 /** @param {Step} step @param {Board} board @returns {Description} */
-export function describe({ entry, text = "" }, board) {
+export function describe({ entry: tap, text = "" }, board) {
   for (const screens of gameScreens.values()) {
-    const description = screens.describe(entry, board);
+    const description = screens.describe(tap, board);
     if (description) return description;
   }
-  const { kind, round: number } = entry;
+  const { kind, round: number } = tap;
   if (kind === "seats") {
     const sentence = say("seats-for", {
       round: number,
-      seats: format.listed(entry.seats.map(nameOf)),
+      seats: format.listed(tap.seats.map(nameOf)),
     });
     return { label: say("seats"), sentence };
   }
   if (kind === "terms") {
-    const terms = termsInWords(entry.terms, board.night.currency);
+    const terms = termsInWords(tap.terms, board.session.currency);
     return { label: say("terms"), sentence: say("terms-from", { round: number, terms }) };
   }
   const sentence = ["end", "play_on"].includes(kind) ? say(kind) : text;
@@ -94,22 +96,22 @@ export function describe({ entry, text = "" }, board) {
  * Where else a player sits, or else their total over all tables if they have played at another.
  * @param {Board} board @param {string} player @param {OtherTable[]} others
  */
-function elsewhere({ night, terms, tally }, player, others) {
-  const also = !night.ended && others.find((table) => table.seats.includes(player));
-  const stays = !night.next_seats.length || night.next_seats.includes(player);
+function elsewhere({ session, terms, tally }, player, others) {
+  const also = !session.ended && others.find((table) => table.seats.includes(player));
+  const stays = !session.next_seats.length || session.next_seats.includes(player);
   if (also && stays)
-    return { text: say("also-at", { table: format.nightName(also) }), look: "hot" };
+    return { text: say("also-at", { table: format.sessionName(also) }), look: "hot" };
   const theirs = others.flatMap(({ totals }) => totals).filter((one) => one.player === player);
   const all = [...tally.totals, ...theirs];
-  const total = night.currency
-    ? format.signedMoney(moneyOf(all, player), night.currency)
+  const total = session.currency
+    ? format.signedMoney(moneyOf(all, player), session.currency)
     : format.plain(pointsOf(all, player, gameOf(terms)), bestOf(terms));
   return theirs.length ? { text: say("all-tables", { total }), look: "" } : [];
 }
 
 /** @param {Board} board @param {Map<string, number> | undefined} changes @param {OtherTable[]} others */
 function seats(board, changes, others) {
-  const { night, terms, tally, open } = board;
+  const { session, terms, tally, open } = board;
   const figures = figuresOf(board);
   const players = seatsOf(board);
   return players.map((player, place) => {
@@ -121,7 +123,7 @@ function seats(board, changes, others) {
     const written = { ...figures.written(player), ...own };
     const change = changes?.get(player) ?? 0;
     const points = pointsOf(tally.totals, player, gameOf(terms));
-    const money = format.signedMoney(moneyOf(tally.totals, player), night.currency);
+    const money = format.signedMoney(moneyOf(tally.totals, player), session.currency);
     const inPoints = say("points", {
       count: Math.abs(points),
       points: format.plain(points, bestOf(terms)),
@@ -131,13 +133,13 @@ function seats(board, changes, others) {
       player,
       place: place + 1,
       shortcut: (place + 1) % 10,
-      name: format.shortName(player, 24, [...night.roster, ...othersWhoCame(night)]),
+      name: format.shortName(player, 24, [...session.roster, ...othersWhoCame(session)]),
       nameSize: format.widthOf(nameOf(player)) > LONG_NAME ? "long" : "",
       totalSize: TOTAL_SIZES.find(([most]) => written.total.length <= Number(most))?.[1],
       change: change && (own.total || !figures.inMoney) ? format.signed(change) : "",
       beneath:
         own.beneath ??
-        ((figures.inMoney ? !isInMoney(terms) && inPoints : night.currency && money) || ""),
+        ((figures.inMoney ? !isInMoney(terms) && inPoints : session.currency && money) || ""),
       look: `${isOut ? "out" : "card"} ${change > 0 && !bestOf(terms) ? "won" : ""}`,
       tags,
       lowTags: [elsewhere(board, player, others)].flat(),
@@ -147,7 +149,7 @@ function seats(board, changes, others) {
 
 /** @param {Board} board */
 export function benchOf(board) {
-  const { roster } = board.night;
+  const { roster } = board.session;
   const { written } = figuresOf(board);
   const waiting = roster.filter((player) => !seatsOf(board).includes(player));
   return waiting.map((player) => ({
@@ -159,12 +161,12 @@ export function benchOf(board) {
 }
 
 /** What has been chosen for the next round. @param {Board} board */
-function waiting({ night, open }) {
-  const { next_seats, next_dealer, next_terms, currency } = night;
+function waiting({ session, open }) {
+  const { next_seats, next_dealer, next_terms, currency } = session;
   const chosen = [
     next_terms && termsInWords(next_terms, currency),
-    format.listed(next_seats.map((player) => format.shortName(player, 12, night.roster))),
-    next_dealer && say("deals", { player: format.shortName(next_dealer, 12, night.roster) }),
+    format.listed(next_seats.map((player) => format.shortName(player, 12, session.roster))),
+    next_dealer && say("deals", { player: format.shortName(next_dealer, 12, session.roster) }),
   ].filter(Boolean);
   return open && chosen.length ? say("next-round", { seats: chosen.join(" · ") }) : "";
 }
@@ -178,21 +180,21 @@ const playedRounds = ({ rounds, open }) =>
  * @param {Board} board
  */
 function recentRounds(board) {
-  const { night } = board;
+  const { session } = board;
   const shown = playedRounds(board).slice(-RECENT_ROUNDS);
   const players = [...new Set([...seatsOf(board), ...shown.flatMap(({ round }) => round.seats)])];
   const rows = shown.map(({ number, round, score, money }) => {
-    const earlier = board.rounds[number - night.first - 1]?.round.terms;
+    const earlier = board.rounds[number - session.first - 1]?.round.terms;
     const isNew = earlier && !areAlike(earlier, round.terms);
     const cells = players.map((player) => {
       const points = (isInMoney(round.terms) ? money : score?.points)?.get(player);
       const tone = bestOf(round.terms) ? "" : format.tone(points ?? 0);
       return {
-        figure: points === undefined ? "" : format.score(points, round.terms, night.currency),
+        figure: points === undefined ? "" : format.score(points, round.terms, session.currency),
         look: `${tone} ${score?.winners.includes(player) ? "ringed" : ""}`,
       };
     });
-    const terms = termsInWords(round.terms, night.currency);
+    const terms = termsInWords(round.terms, session.currency);
     return {
       number,
       cells,
@@ -202,8 +204,8 @@ function recentRounds(board) {
   });
   const room = Math.max(Math.floor(28 / players.length), 4);
   const columns = players.map((player) => ({
-    name: format.shortName(player, room, [...players, ...othersWhoCame(night)]),
-    ...lookOf(player, night),
+    name: format.shortName(player, room, [...players, ...othersWhoCame(session)]),
+    ...lookOf(player, session),
   }));
   const density = players.length > 5 ? "dense" : "";
   return { rows: rows.reverse(), columns, span: players.length + 1, density };
@@ -211,10 +213,15 @@ function recentRounds(board) {
 
 /** @param {Board} board */
 function chart(board) {
-  const { night } = board;
+  const { session } = board;
   const played = playedRounds(board).map(({ number, after }) => ({ number, totals: after.totals }));
-  const start = { number: night.first - 1, totals: night.brought.totals };
-  return chartOf(night, seatsOf(board), [...night.history, start, ...played], figuresOf(board).of);
+  const start = { number: session.first - 1, totals: session.brought.totals };
+  return chartOf(
+    session,
+    seatsOf(board),
+    [...session.history, start, ...played],
+    figuresOf(board).of,
+  );
 }
 
 let recentIsDue = 0;
@@ -233,23 +240,23 @@ export function showRecent(board) {
 
 /** @param {Board} board @param {Values} controls What a scorekeeper's screen adds to the felt. */
 export function boardValues(board, controls = {}) {
-  const { night, open, terms, lastStep } = board;
+  const { session, open, terms, lastStep } = board;
   const last = lastStep && describe(lastStep, board);
   const felt = {
     seats: seats(board, open ? last?.changes : undefined, controls.others ?? []),
     count: seatsOf(board).length,
     layout: seatsOf(board).length > 5 ? "many" : "few",
     isOpen: Boolean(open),
-    isEnded: !open && !night.voided,
-    isVoided: night.voided,
+    isEnded: !open && !session.voided,
+    isVoided: session.voided,
     number: open?.number,
     waiting: waiting(board),
     ...(open && screensOf(terms).centre(board)),
     ...controls,
   };
   return {
-    name: format.datedName(night),
-    terms: termsInWords(terms, night.currency),
+    name: format.datedName(session),
+    terms: termsInWords(terms, session.currency),
     felt: fill("felt", { ...felt, showsPrompt: controls.isTappable && "prompt" in felt }),
     bench: benchOf(board),
     last: last?.sentence ?? (playedRounds(board).length ? "" : say("nothing-yet")),

@@ -5,11 +5,11 @@ const [WIDTH, HEIGHT, MARGIN] = [300, 150, 6];
 const MOST_STEPS = 40;
 
 /**
- * @param {Night} night @param {string[]} players
+ * @param {Session} session @param {string[]} players
  * @param {{ number: number, totals: Total[] }[]} steps The totals after each round, from round 0.
  * @param {(totals: Total[], player: string) => number} figureOf
  */
-export function chartOf(night, players, steps, figureOf) {
+export function chartOf(session, players, steps, figureOf) {
   const stride = Math.ceil(steps.length / MOST_STEPS);
   const shown = steps.filter((_, place) => place % stride === 0 || place === steps.length - 1);
   const series = players.map((player) => shown.map(({ totals }) => figureOf(totals, player)));
@@ -26,7 +26,7 @@ export function chartOf(night, players, steps, figureOf) {
   return {
     zero: y(0),
     lines: players.map((player, place) => ({
-      ...lookOf(player, night),
+      ...lookOf(player, session),
       points: series[place].map(point).join(" "),
     })),
   };

@@ -1,7 +1,7 @@
 // Numbers, money, times and names as the screens write them. The patterns come from the server.
 
-import { keyOf, nameOf } from "../night/names.js";
-import { bestOf, isInMoney } from "../night/scoring.js";
+import { keyOf, nameOf } from "../session/names.js";
+import { bestOf, isInMoney } from "../session/scoring.js";
 import { pageData, say } from "./fill.js";
 
 /**
@@ -86,19 +86,19 @@ export function dayAndClock(moment) {
 /** @param {string[]} names */
 export const listed = (names) => names.join(LANGUAGE.startsWith("zh") ? "、" : ", ");
 
-/** @param {Night | OtherTable} night */
-export const nightName = ({ name, id }) =>
+/** @param {Session | OtherTable} session */
+export const sessionName = ({ name, id }) =>
   name || (id ? say("table", { number: id }) : say("new-table"));
 
 /**
  * With its day, unless that is today. The day goes first, since a heading's end can be cut.
- * @param {Night} night
+ * @param {Session} session
  */
-export function datedName(night) {
+export function datedName(session) {
   // Watchers are not told the day.
-  if (!night.started_at) return nightName(night);
-  const played = day(new Date(night.started_at));
-  return played === day(new Date()) ? nightName(night) : `${played} · ${nightName(night)}`;
+  if (!session.started_at) return sessionName(session);
+  const played = day(new Date(session.started_at));
+  return played === day(new Date()) ? sessionName(session) : `${played} · ${sessionName(session)}`;
 }
 
 /** @param {string} name @returns {string[]} */

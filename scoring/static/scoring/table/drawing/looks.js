@@ -1,5 +1,5 @@
 // A player's colour and initial, by the rules of scoring/formatting/looks.py.
-import { colours, nameOf } from "../night/names.js";
+import { colours, nameOf } from "../session/names.js";
 import { clustersOf } from "./format.js";
 
 const COLOURS = 12;

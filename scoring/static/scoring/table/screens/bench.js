@@ -2,27 +2,27 @@
 import { dialog } from "../../js/dialog.js";
 import { benchOf, seatsOf } from "../drawing/board.js";
 import { shortName } from "../drawing/format.js";
-import { isForNextRound } from "../night/commands.js";
-import { scorerOf } from "../night/scoring.js";
-import { followingRound } from "../night/seating.js";
+import { isForNextRound } from "../session/commands.js";
+import { scorerOf } from "../session/scoring.js";
+import { followingRound } from "../session/seating.js";
 import { on } from "./actions.js";
 import { enter } from "./entering.js";
 import { currentBoard } from "./pads.js";
 
-/** @type {{ night: string, player: string, when?: string } | null} */
+/** @type {{ session: string, player: string, when?: string } | null} */
 let picking = null;
 
 /**
  * The seats, dealer and terms that a change starts from.
  * @param {Board} board @param {string} [when]
  */
-export function seatingFor({ night, open }, when) {
+export function seatingFor({ session, open }, when) {
   const { round, number } = /** @type {ScoredRound} */ (open);
   const chosen = when ?? (scorerOf(round.terms).isOneSitting ? "this" : undefined);
-  if (!isForNextRound(night, chosen)) return { ...round, number, when: "this" };
+  if (!isForNextRound(session, chosen)) return { ...round, number, when: "this" };
   return {
-    ...followingRound(night, round),
-    dealer: night.next_dealer,
+    ...followingRound(session, round),
+    dealer: session.next_dealer,
     number: number + 1,
     when: "next",
   };
@@ -33,12 +33,12 @@ export function seatingFor({ night, open }, when) {
  * @param {Board} board @param {(seats: string[]) => string[]} change @param {string} [chosen]
  */
 function reseat(board, change, chosen) {
-  // Another device has ended the night, which the refusal says.
+  // Another device has ended the session, which the refusal says.
   if (!board.open) return void enter({ kind: "seats" });
   const { seats: old, dealer, number, when } = seatingFor(board, chosen);
   const seats = change(old);
   picking = null;
-  const entry = {
+  const tap = {
     kind: "seats",
     round: number,
     seats,
@@ -47,7 +47,7 @@ function reseat(board, change, chosen) {
     keeps_rest: true,
   };
   // A pad that may hold something typed stays open.
-  enter(entry, { keepsDialog: Boolean(dialog.querySelector("[data-keep]")) });
+  enter(tap, { keepsDialog: Boolean(dialog.querySelector("[data-keep]")) });
 }
 
 /** @param {string} one @param {string} other @returns {(seats: string[]) => string[]} */
@@ -56,12 +56,12 @@ const swapping = (one, other) => (seats) =>
 
 /**
  * In their old chair if it is free: after whoever sat before them.
- * @param {Night} night @param {string[]} seats @param {string} player
+ * @param {Session} session @param {string[]} seats @param {string} player
  */
-export function withPlayer(night, seats, player) {
-  const rounds = [...night.earlier, ...night.rounds];
+export function withPlayer(session, seats, player) {
+  const rounds = [...session.earlier, ...session.rounds];
   const seatings = [
-    ...night.undo.flatMap((step) => step.edit?.before.rounds ?? []),
+    ...session.undo.flatMap((step) => step.edit?.before.rounds ?? []),
     ...rounds.slice(-1),
   ];
   const old = [...rounds, ...seatings]
@@ -78,8 +78,8 @@ export function withPlayer(night, seats, player) {
 
 /** @param {Board} board */
 export function benchValues(board) {
-  const { night, open } = board;
-  if (!open || picking?.night !== night.uid || seatsOf(board).includes(picking.player))
+  const { session, open } = board;
+  if (!open || picking?.session !== session.uid || seatsOf(board).includes(picking.player))
     picking = null;
   const bench = benchOf(board).map((one) => ({ ...one, isPicked: one.player === picking?.player }));
   if (!picking) return { bench };
@@ -87,7 +87,7 @@ export function benchValues(board) {
   return {
     bench,
     isPicking: true,
-    picked: shortName(picking.player, 10, night.roster),
+    picked: shortName(picking.player, 10, session.roster),
     hasFreeChair: seats.length < scorerOf(terms).mostSeats && !seats.includes(picking.player),
     isNext: when === "next",
     isThis: when === "this",
@@ -114,7 +114,7 @@ export function chairValues(board, player) {
 on({
   pick({ player }) {
     const isPicked = picking?.player === player;
-    picking = isPicked ? null : { night: currentBoard().night.uid, player };
+    picking = isPicked ? null : { session: currentBoard().session.uid, player };
   },
   "pick-when"({ when }) {
     if (picking) picking.when = when;
@@ -122,7 +122,7 @@ on({
   "free-chair"() {
     const board = currentBoard();
     const { player = "", when } = picking ?? {};
-    reseat(board, (seats) => withPlayer(board.night, seats, player), when);
+    reseat(board, (seats) => withPlayer(board.session, seats, player), when);
   },
   swap: ({ player, other }) => reseat(currentBoard(), swapping(player, other)),
   "sit-out": ({ player }) =>

@@ -1,15 +1,15 @@
-// The dialogs that change a night's seats or terms, for this round or from the next.
+// The dialogs that change a session's seats or terms, for this round or from the next.
 import { dialog } from "../../js/dialog.js";
 import { otherTables } from "../device/gathering.js";
 import { areAlike, termsInWords } from "../drawing/board.js";
 import { byId, say } from "../drawing/fill.js";
 import { lookOf } from "../drawing/looks.js";
-import { sittingIn } from "../night/commands.js";
-import { same } from "../night/edits.js";
+import { sittingIn } from "../session/commands.js";
+import { same } from "../session/edits.js";
 
-import { nameOf } from "../night/names.js";
-import { isTouched, scorerOf } from "../night/scoring.js";
-import { carriedSeats } from "../night/waiting.js";
+import { nameOf } from "../session/names.js";
+import { isTouched, scorerOf } from "../session/scoring.js";
+import { carriedSeats } from "../session/waiting.js";
 import { on, showRefusal } from "./actions.js";
 import { seatingFor, withPlayer } from "./bench.js";
 import { tryToQueue } from "./entering.js";
@@ -47,22 +47,22 @@ function open(template, valuesOf, adapt = () => {}) {
     if (!wasChosen) when = seatingFor(board).when;
     adapt(board, was);
     followWhen();
-    return board.night.currency === was.night.currency;
+    return board.session.currency === was.session.currency;
   });
 }
 
-/** Shows a refusal in the dialog, which keeps what was chosen. @param {Entry} entry */
-function save(entry) {
+/** Shows a refusal in the dialog, which keeps what was chosen. @param {Tap} tap */
+function save(tap) {
   const number = currentBoard().open?.number ?? 0;
   const round = when === "next" ? number + 1 : number;
-  problem = tryToQueue({ ...entry, round, when, keeps_rest: true });
+  problem = tryToQueue({ ...tap, round, when, keeps_rest: true });
   if (!problem || problem === say("changes-nothing")) dialog.close();
   else showRefusal();
 }
 
 /** Those that a change starts from. */
 const termsInForce = () =>
-  (when === "next" && currentBoard().night.next_terms) || currentBoard().terms;
+  (when === "next" && currentBoard().session.next_terms) || currentBoard().terms;
 
 /** @param {Board} board */
 function startPicking(board) {
@@ -72,12 +72,12 @@ function startPicking(board) {
   const picker = {
     players: [...from.seats],
     dealer: from.dealer,
-    present: board.night.roster,
-    others: () => otherTables(currentBoard().night),
+    present: board.session.roster,
+    others: () => otherTables(currentBoard().session),
     most,
     hasDealer: () => Boolean(scorerOf(termsInForce()).nextDealer),
     add: (players, player) =>
-      players.length < most() ? withPlayer(board.night, players, player) : [...players, player],
+      players.length < most() ? withPlayer(board.session, players, player) : [...players, player],
   };
   usePicker(picker);
   return () => {
@@ -106,25 +106,25 @@ function openSeats({ adding }) {
 
 /** Asks who plays, if more are sitting than the game seats. @param {Terms} terms */
 function saveTerms(terms) {
-  const { night, open: current } = currentBoard();
+  const { session, open: current } = currentBoard();
   const most = scorerOf(terms).mostSeats;
   const isTooLate = when === "this" && current && isTouched(current.round);
-  if (!current || isTooLate || sittingIn(night, when).length <= most)
+  if (!current || isTooLate || sittingIn(session, when).length <= most)
     return save({ kind: "terms", terms });
-  const sitting = sittingIn(night, when);
+  const sitting = sittingIn(session, when);
   crowded = { terms, seats: sitting };
   open("who-plays-dialog", () => ({
-    terms: termsInWords(terms, night.currency),
+    terms: termsInWords(terms, session.currency),
     count: say("seat-count", { most, count: sitting.length }),
     players: sitting.map((player) => ({
-      ...lookOf(player, night),
+      ...lookOf(player, session),
       player,
       name: nameOf(player),
       isIn: crowded.seats.includes(player),
       number: crowded.seats.indexOf(player) + 1,
     })),
   }));
-  followWhen = () => same(sittingIn(currentBoard().night, when), sitting) || openTerms();
+  followWhen = () => same(sittingIn(currentBoard().session, when), sitting) || openTerms();
 }
 
 /** Gives what fills it again, but for the fields that were changed. @param {HTMLFormElement} form */
@@ -132,7 +132,7 @@ function fillTermsForm(form) {
   const fields = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("[name]")]);
   const game = () => fieldOf(form, "listed").value;
   const read = () => fields.map(({ value, checked }) => ({ value, checked }));
-  const { currency } = currentBoard().night;
+  const { currency } = currentBoard().session;
   let terms = termsInForce();
   writeTerms(form, { terms, currency }, { fixCurrency: true });
   let [filled, listed] = [read(), game()];
@@ -148,11 +148,11 @@ function fillTermsForm(form) {
   };
 }
 
-/** This night's terms first, then other nights'. @param {Board} board */
-function offers({ night, terms }) {
-  const { currency, next_terms } = night;
+/** This session's terms first, then other sessions'. @param {Board} board */
+function offers({ session, terms }) {
+  const { currency, next_terms } = session;
   const own = [...(next_terms ? [next_terms] : []), terms].map((one) => ({ terms: one, currency }));
-  const known = [...own, ...recentOffers(night.uid)];
+  const known = [...own, ...recentOffers(session.uid)];
   return distinct(known.filter((one) => one.currency === currency))
     .slice(0, OFFERS_SHOWN)
     .map(({ terms }) => terms);
@@ -161,11 +161,11 @@ function offers({ night, terms }) {
 function openTerms() {
   when = seatingFor(currentBoard()).when;
   const choices = offers(currentBoard());
-  open("terms-dialog", ({ night, terms: current }) => ({
+  open("terms-dialog", ({ session, terms: current }) => ({
     offers: choices.map((terms) => ({
-      words: termsInWords(terms, night.currency, { inFull: true }),
+      words: termsInWords(terms, session.currency, { inFull: true }),
       terms: JSON.stringify(terms),
-      isCurrent: areAlike(terms, (when === "next" && night.next_terms) || current),
+      isCurrent: areAlike(terms, (when === "next" && session.next_terms) || current),
     })),
   }));
 }
@@ -183,7 +183,7 @@ on({
   "toggle-playing"({ player }) {
     /** @param {string} one */
     const plays = (one) => crowded.seats.includes(one) !== (one === player);
-    crowded.seats = sittingIn(currentBoard().night, when).filter(plays);
+    crowded.seats = sittingIn(currentBoard().session, when).filter(plays);
     problem = "";
   },
   "save-playing"() {
@@ -193,9 +193,9 @@ on({
     problem = say("seat-count", { most: scorerOf(terms).mostSeats, count: 0 });
   },
   "other-terms"() {
-    const { night } = currentBoard();
+    const { session } = currentBoard();
     open("terms-form-dialog", () => ({
-      isPointsOnly: !night.currency,
+      isPointsOnly: !session.currency,
       termsFields: drawTermsFields(),
     }));
     followWhen = fillTermsForm(/** @type {HTMLFormElement} */ (dialog.querySelector("form")));

@@ -1,12 +1,12 @@
-// A night's taps cannot land by themselves. The table sees both versions side by side, and chooses.
+// A session's taps cannot land by themselves. The table sees both versions side by side, and chooses.
 import { dialog, holdTaps } from "../../js/dialog.js";
 import { changed } from "../device/storage.js";
-import { catalogue, nightOf } from "../device/store.js";
+import { catalogue, sessionOf } from "../device/store.js";
 import { decide, decisions, link, tryAgain } from "../device/sync.js";
 import { byId, say } from "../drawing/fill.js";
-import { nightName } from "../drawing/format.js";
-import { same } from "../night/edits.js";
-import { nameOf, tidy } from "../night/names.js";
+import { sessionName } from "../drawing/format.js";
+import { same } from "../session/edits.js";
+import { nameOf, tidy } from "../session/names.js";
 import { isShowing, on, openDialog, showRefusal } from "./actions.js";
 
 const CHOICES = ["ledger", "mine", "both"];
@@ -17,7 +17,7 @@ let shown;
 let hasChanged = false;
 /** By question. One that is asked again in the same words keeps its answer. @type {Map<string, string>} */
 const given = new Map();
-/** Each night's clash opens by itself only once. */
+/** Each session's clash opens by itself only once. */
 const announced = new Set();
 
 /** @param {Question} question */
@@ -51,7 +51,7 @@ const linesOf = ({ kind }, lines, others) =>
 
 /** Those who are known, and were not at this table. */
 function otherPlayers() {
-  const present = nightOf(shown.night)?.roster.map(nameOf) ?? [];
+  const present = sessionOf(shown.night)?.roster.map(nameOf) ?? [];
   const names = catalogue().players.map(([player]) => nameOf(player));
   return names.filter((name) => !present.includes(name)).slice(0, PLAYERS_OFFERED);
 }
@@ -78,7 +78,7 @@ function questionValues(question) {
 
 function values() {
   const { questions, totals } = shown;
-  const night = nightOf(shown.night);
+  const session = sessionOf(shown.night);
   const left = unanswered().length;
   const isSaving = decisions.get(shown.night)?.is_preview === false;
   const hasResult = !left && isPreviewed();
@@ -87,7 +87,7 @@ function values() {
   const canLeaveOut = questions.some(({ kind }) => kind !== "chair");
   const chosenForAll = CHOICES.find(isForAll);
   return {
-    name: night ? nightName(night) : say("new-table"),
+    name: session ? sessionName(session) : say("new-table"),
     overall: shown.note,
     problem: shown.problem,
     hasChanged,

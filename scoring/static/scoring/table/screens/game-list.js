@@ -1,16 +1,16 @@
 // The games on offer: make ten, those that this group has played, and the ready-made ones.
-import { catalogue, nights } from "../device/store.js";
+import { catalogue, sessions } from "../device/store.js";
 import { areAlike } from "../drawing/board.js";
 import { pageData, say } from "../drawing/fill.js";
 import { gameName, READY_MADE, readyMade } from "../drawing/format.js";
-import { gameOf, isTouched } from "../night/scoring.js";
+import { gameOf, isTouched } from "../session/scoring.js";
 
 /** @type {Terms} */
 export const USUAL_TERMS = pageData("limits").usual_terms;
 
-/** Those that were played, newest first, after those of the night `uid`. @param {string} [uid] @returns {Offer[]} */
+/** Those that were played, newest first, after those of the session `uid`. @param {string} [uid] @returns {Offer[]} */
 export function recentOffers(uid) {
-  const held = nights().sort((one, other) => Number(other.uid === uid) - Number(one.uid === uid));
+  const held = sessions().sort((one, other) => Number(other.uid === uid) - Number(one.uid === uid));
   const here = held.flatMap(({ earlier, rounds, currency, voided }) => {
     const played = [...earlier, ...rounds].filter(
       (one) => isTouched(one) && !one.voided && !voided,

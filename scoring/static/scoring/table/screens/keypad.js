@@ -3,7 +3,7 @@ import { dialog } from "../../js/dialog.js";
 import { changed } from "../device/storage.js";
 import { byId } from "../drawing/fill.js";
 import { decimalsOf } from "../drawing/format.js";
-import { sum } from "../night/points.js";
+import { sum } from "../session/points.js";
 import { on } from "./actions.js";
 
 const POINT_DECIMALS = 2;

@@ -6,7 +6,7 @@ import { showNotice } from "../../js/notice.js";
 import { request } from "../../js/request.js";
 import { loadHtmx } from "../../js/server-parts.js";
 import { reloadIfOutdated } from "../device/start-page.js";
-import { nightOf } from "../device/store.js";
+import { sessionOf } from "../device/store.js";
 import { link, syncNow } from "../device/sync.js";
 import { say } from "../drawing/fill.js";
 import { on } from "./actions.js";
@@ -14,7 +14,7 @@ import { goTo, leaveFor, route } from "./routes.js";
 
 const { startUrl, setUpUrl } = document.body.dataset;
 
-export function sayServerIsNeeded() {
+function sayServerIsNeeded() {
   dialog.close();
   showNotice(say("needs-server"));
 }
@@ -27,28 +27,28 @@ export async function reachServer() {
 }
 
 /**
- * One of the night's addresses, which it has only once it is in the ledger.
+ * One of the session's addresses, which it has only once it is in the ledger.
  * @param {string} name
  */
-async function nightUrl(name) {
+async function sessionUrl(name) {
   const { uid } = route();
   if (!(await reachServer())) return "";
-  const url = nightOf(uid)?.urls[name] ?? "";
+  const url = sessionOf(uid)?.urls[name] ?? "";
   if (!url) sayServerIsNeeded();
   return url;
 }
 
 /**
- * Fills the dialog from one of the night's views.
- * @param {string} name @param {(night: Night) => Values} valuesOf
+ * Fills the dialog from one of the session's views.
+ * @param {string} name @param {(session: Session) => Values} valuesOf
  */
 export async function fetchDialog(name, valuesOf = () => ({}), method = "GET") {
-  const url = await nightUrl(name);
-  const night = nightOf(route().uid);
-  if (!url || !night) return;
+  const url = await sessionUrl(name);
+  const session = sessionOf(route().uid);
+  if (!url || !session) return;
   if (!(await loadHtmx())) return sayServerIsNeeded();
   if (method === "POST" || !document.body.dataset.csrfToken) await renewCsrfToken();
-  await htmx.ajax(method, url, { target: "#dialog", values: valuesOf(night) }).catch(() => {});
+  await htmx.ajax(method, url, { target: "#dialog", values: valuesOf(session) }).catch(() => {});
 }
 
 document.addEventListener("click", async (event) => {
@@ -75,7 +75,7 @@ document.addEventListener("submit", async (event) => {
 
 on({
   async visit({ url: name }) {
-    const url = await nightUrl(name);
+    const url = await sessionUrl(name);
     if (url) leaveFor(url);
   },
   fetch: ({ url, method }) => fetchDialog(url, undefined, method),

@@ -1,18 +1,18 @@
 // A pad belongs to the table that it was opened on. When that changes, it is drawn again, says so,
 // and takes no tap that was already on its way.
 import { holdTaps } from "../../js/dialog.js";
-import { nightOf } from "../device/store.js";
-import { same } from "../night/edits.js";
-import { boardOf } from "../night/scoring.js";
+import { sessionOf } from "../device/store.js";
+import { same } from "../session/edits.js";
+import { boardOf } from "../session/scoring.js";
 import { openDialog } from "./actions.js";
 import { route } from "./routes.js";
 
-/** For the screens of one night, which are drawn only while the device has it. */
-export const currentBoard = () => boardOf(/** @type {Night} */ (nightOf(route().uid)));
+/** For the screens of one session, which are drawn only while the device has it. */
+export const currentBoard = () => boardOf(/** @type {Session} */ (sessionOf(route().uid)));
 
-/** All that the next entry depends on. @param {Board} board */
-function stateOf({ night, open }) {
-  const { currency, next_seats, next_dealer, next_terms } = night;
+/** All that the next tap depends on. @param {Board} board */
+function stateOf({ session, open }) {
+  const { currency, next_seats, next_dealer, next_terms } = session;
   const { number, round, before } = open ?? {};
   return { number, round, memory: before?.memory, currency, next_seats, next_dealer, next_terms };
 }

@@ -1,11 +1,11 @@
-// A night's picture and text, made with no server. money/selectors/share.py makes the fuller ones.
+// A session's picture and text, made with no server. money/selectors/share.py makes the fuller ones.
 import { qrOf } from "../device/qrs.js";
 import { termsInWords } from "../drawing/board.js";
 import { say } from "../drawing/fill.js";
-import { dayAndClock, nightName, plain, signedMoney } from "../drawing/format.js";
+import { dayAndClock, plain, sessionName, signedMoney } from "../drawing/format.js";
 import { lookOf } from "../drawing/looks.js";
-import { nameOf } from "../night/names.js";
-import { gameOf, isInMoney, isTouched } from "../night/scoring.js";
+import { nameOf } from "../session/names.js";
+import { gameOf, isInMoney, isTouched } from "../session/scoring.js";
 import { amountOf, notesOf, settlementOf } from "./settlement.js";
 
 /** @typedef {import("./settlement.js").Line} Line */
@@ -18,23 +18,23 @@ const dotted = (parts) => parts.filter(Boolean).join(" · ");
  * are theirs.
  * @param {Board} board
  */
-export function aboutNight({ night, open, terms, tally: { totals } }, withMoney = true) {
-  const unplayed = night.rounds.filter(
+export function aboutSession({ session, open, terms, tally: { totals } }, withMoney = true) {
+  const unplayed = session.rounds.filter(
     (round) => round.voided || (round === open?.round && !isTouched(round)),
   );
-  const count = night.first - 1 + night.rounds.length - unplayed.length;
+  const count = session.first - 1 + session.rounds.length - unplayed.length;
   const theirs = totals.filter(({ game }) => game === gameOf(terms));
-  const areTheirs = night.currency
+  const areTheirs = session.currency
     ? theirs.length === totals.length &&
       theirs.every(({ points, money }) => money === points * terms.stake)
     : theirs.length > 0;
-  const named = withMoney ? termsInWords(terms, night.currency) : terms.name;
+  const named = withMoney ? termsInWords(terms, session.currency) : terms.name;
   return dotted([say("rounds", { count }), areTheirs && named]);
 }
 
-/** @param {string} player @param {Night} night */
-function faceOf(player, night) {
-  const { colour, initial } = lookOf(player, night);
+/** @param {string} player @param {Session} session */
+function faceOf(player, session) {
+  const { colour, initial } = lookOf(player, session);
   return { colour: Number(colour.replace("colour-", "")), initial };
 }
 
@@ -45,15 +45,15 @@ export function qrWarning(qr) {
   return dotted([other, qr?.news]);
 }
 
-/** A payee has one, so that their QR is there once. @param {Line[]} unpaid @param {Night} night */
-function cardsOf(unpaid, night) {
+/** A payee has one, so that their QR is there once. @param {Line[]} unpaid @param {Session} session */
+function cardsOf(unpaid, session) {
   return [...new Set(unpaid.map(({ payee }) => payee))].map((payee) => {
-    const qr = qrOf(payee, night.currency);
+    const qr = qrOf(payee, session.currency);
     const theirs = unpaid.filter((line) => line.payee === payee);
     return {
-      ...faceOf(payee, night),
+      ...faceOf(payee, session),
       title: say("pay", { payee: nameOf(payee) }),
-      rows: theirs.map((line) => [nameOf(line.payer), amountOf(line, night)]),
+      rows: theirs.map((line) => [nameOf(line.payer), amountOf(line, session)]),
       image: qr?.image ?? "",
       caption: dotted([qr?.account.name, qrWarning(qr)]),
       is_code: true,
@@ -61,7 +61,7 @@ function cardsOf(unpaid, night) {
   });
 }
 
-/** What its payer says that they have paid. @param {Line} line @param {Night} night */
+/** What its payer says that they have paid. @param {Line} line @param {Session} session */
 export const claimsOf = ({ payer, key }, { claims = [] }) =>
   dotted(claims.map(([player, words]) => player === payer && !key && words));
 
@@ -70,20 +70,20 @@ export const whoPays = ({ payer, payee }, sentence = "pays") =>
   say(sentence, { payer: nameOf(payer), payee: nameOf(payee) });
 
 /**
- * The picture has no footer yet, so that it changes only when the night does.
+ * The picture has no footer yet, so that it changes only when the session does.
  * @param {Board} board @param {boolean} withMoney
  */
 export function postOf(board, withMoney) {
-  const { night, terms } = board;
+  const { session, terms } = board;
   const settlement = settlementOf(board);
   const { results, isMixed, best } = settlement;
-  const currency = withMoney ? night.currency : "";
-  const hasPoints = !night.currency || !(isMixed || isInMoney(terms));
+  const currency = withMoney ? session.currency : "";
+  const hasPoints = !session.currency || !(isMixed || isInMoney(terms));
   const isExplained =
     currency &&
-    !night.voided &&
-    !night.is_carried &&
-    !night.gathering &&
+    !session.voided &&
+    !session.is_carried &&
+    !session.gathering &&
     results.some(({ won, owed }) => won !== owed);
   const explained = ["from-play", "paid-and-costs", "now"].map((name) => say(name));
   const headings = isExplained ? explained : [say(currency ? "from-play" : "points-heading")];
@@ -100,7 +100,7 @@ export function postOf(board, withMoney) {
         : currency && (written ? `(${cells[0]})` : cells[0]);
     const text = [name, written, working].filter(Boolean).join(" ");
     return {
-      ...faceOf(player, night),
+      ...faceOf(player, session),
       name,
       cells,
       result: isExplained ? owed : best && !currency ? 0 : won,
@@ -109,19 +109,23 @@ export function postOf(board, withMoney) {
   });
 
   const unpaid = withMoney ? settlement.lines.filter(({ key }) => !key) : [];
-  const notes = withMoney ? notesOf(night, settlement) : night.voided ? [say("night-voided")] : [];
+  const notes = withMoney
+    ? notesOf(session, settlement)
+    : session.voided
+      ? [say("night-voided")]
+      : [];
   if (board.open) notes.unshift(say("not-ended"));
-  const title = nightName(night);
-  const subtitle = dotted([dayAndClock(night.started_at), aboutNight(board, withMoney)]);
+  const title = sessionName(session);
+  const subtitle = dotted([dayAndClock(session.started_at), aboutSession(board, withMoney)]);
   const dues = unpaid.map((line) =>
-    dotted([whoPays(line), amountOf(line, night), claimsOf(line, night)]),
+    dotted([whoPays(line), amountOf(line, session), claimsOf(line, session)]),
   );
   const paragraphs = [
     [dotted([title, subtitle]), ...rows.map(({ text }) => text)],
     [...notes, ...dues],
   ];
   return {
-    picture: { title, subtitle, headings, rows, lines: [], notes, cards: cardsOf(unpaid, night) },
+    picture: { title, subtitle, headings, rows, lines: [], notes, cards: cardsOf(unpaid, session) },
     text: paragraphs
       .map((lines) => lines.join("\n"))
       .join("\n\n")

@@ -1,11 +1,11 @@
 // Choosing who sits where, at set-up and in the Seats dialog.
 import { changed } from "../device/storage.js";
-import { catalogue, nights, randomHex } from "../device/store.js";
+import { catalogue, randomHex, sessions } from "../device/store.js";
 import { refreshCatalogue } from "../device/sync.js";
 import { byId, fill, say } from "../drawing/fill.js";
-import { nightName } from "../drawing/format.js";
+import { sessionName } from "../drawing/format.js";
 import { lookOf } from "../drawing/looks.js";
-import { directory, keyOf, lookalikes, nameOf, tidy } from "../night/names.js";
+import { directory, keyOf, lookalikes, nameOf, tidy } from "../session/names.js";
 import { on } from "./actions.js";
 
 const KNOWN_SHOWN = 12;
@@ -44,7 +44,7 @@ function byName(players) {
 /** Such as "At Porch". @param {string} player @param {OtherTable[]} tables */
 export function sitsAt(player, tables) {
   const table = tables.find(({ seats }) => seats.includes(player));
-  return table ? say("at-table", { table: nightName(table) }) : "";
+  return table ? say("at-table", { table: sessionName(table) }) : "";
 }
 
 const present = () => [
@@ -55,7 +55,7 @@ const offered = () => byName([...present(), ...knownPlayers()]);
 
 /** The latest to play come first. */
 function knownPlayers() {
-  const unsent = nights().flatMap(({ roster, ids }) => roster.slice(ids.length));
+  const unsent = sessions().flatMap(({ roster, ids }) => roster.slice(ids.length));
   return [...unsent, ...catalogue().players.map(([player]) => player)];
 }
 

@@ -1,4 +1,4 @@
-// The sheet that sends a night to the chat. Its picture is drawn again only if the night changes.
+// The sheet that sends a session to the chat. Its picture is drawn again only if the session changes.
 import { holdTaps } from "../../js/dialog.js";
 import "../../js/picture/element.js";
 import { ledgerTime } from "../device/store.js";
@@ -13,7 +13,7 @@ let withMoney = true;
 /** @param {ReturnType<typeof postOf>} post */
 function valuesOf({ picture, text }) {
   const footer = say("as-of", { time: dayAndClock(new Date(ledgerTime()).toISOString()) });
-  const hasMoney = Boolean(currentBoard().night.currency);
+  const hasMoney = Boolean(currentBoard().session.currency);
   return { picture: JSON.stringify({ ...picture, footer }), text, hasMoney };
 }
 

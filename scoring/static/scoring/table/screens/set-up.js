@@ -3,16 +3,16 @@
 import { inStorage } from "../../js/storage.js";
 import { asTable, otherTables } from "../device/gathering.js";
 import { changed, LEDGER } from "../device/storage.js";
-import { nightOf, randomHex } from "../device/store.js";
+import { randomHex, sessionOf } from "../device/store.js";
 import { seatsOf, termsInWords } from "../drawing/board.js";
 import { byId, say } from "../drawing/fill.js";
 import * as format from "../drawing/format.js";
-import { directory, tidy } from "../night/names.js";
-import { boardOf, scorerOf, scorers } from "../night/scoring.js";
+import { directory, tidy } from "../session/names.js";
+import { boardOf, scorerOf, scorers } from "../session/scoring.js";
 import { on, showRefusal } from "./actions.js";
 import { tryToQueue } from "./entering.js";
 import { distinct, recentOffers, USUAL_TERMS } from "./game-list.js";
-import { pastNights } from "./home.js";
+import { pastSessions } from "./home.js";
 import { goTo, hashOf, route } from "./routes.js";
 import { drawPicker, pickedSeats, usePicker } from "./seat-picker.js";
 import { statusValues } from "./status.js";
@@ -32,8 +32,8 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 
 const setUpForm = () => /** @type {HTMLFormElement | null} */ (byId("set-up"));
 
-/** The night to which a table is being added. */
-const besideNight = () => (route().screen === "beside" ? nightOf(route().uid) : undefined);
+/** The session to which a table is being added. */
+const besideSession = () => (route().screen === "beside" ? sessionOf(route().uid) : undefined);
 
 function chosenScorer() {
   const form = setUpForm();
@@ -46,7 +46,9 @@ const picker = {
   dealer: null,
   present: [],
   others: () =>
-    [besideNight() ?? []].flat().flatMap((night) => [asTable(night), ...otherTables(night)]),
+    [besideSession() ?? []]
+      .flat()
+      .flatMap((session) => [asTable(session), ...otherTables(session)]),
   most: () => chosenScorer().mostSeats,
   hasDealer: () => Boolean(chosenScorer().nextDealer),
   add: (players, player) => [...players, player],
@@ -64,13 +66,13 @@ export function drawSetUp() {
     }));
   const count = picker.players.length;
   return {
-    title: say(besideNight() ? "add-table" : "new-table"),
+    title: say(besideSession() ? "add-table" : "new-table"),
     template: "set-up-screen",
     values: {
       ...statusValues(),
-      isBeside: Boolean(besideNight()),
+      isBeside: Boolean(besideSession()),
       picker: drawPicker(say("draw-dealer")),
-      offers: offers.length > 1 && !besideNight() ? offers : [],
+      offers: offers.length > 1 && !besideSession() ? offers : [],
       start: count > 1 ? say("start-with", { count }) : say("start"),
       problem,
       termsFields: drawTermsFields(),
@@ -81,13 +83,13 @@ export function drawSetUp() {
 
 function onArrival() {
   const form = /** @type {HTMLFormElement} */ (setUpForm());
-  const after = nightOf(route().uid);
-  if (after && !besideNight()) picker.players = [...seatsOf(boardOf(after))];
+  const after = sessionOf(route().uid);
+  if (after && !besideSession()) picker.players = [...seatsOf(boardOf(after))];
   problem = "";
-  const [last] = after ? [after] : pastNights();
+  const [last] = after ? [after] : pastSessions();
   const usual = last ? { terms: last.opening_terms, currency: last.currency } : recentOffers()[0];
   // A gathering has one currency.
-  const fixCurrency = Boolean(after && besideNight() && usual.currency);
+  const fixCurrency = Boolean(after && besideSession() && usual.currency);
   writeTerms(form, usual ?? {}, { fixCurrency });
   if (!usual) askAboutMoney(form);
   restoreDraft(form);
@@ -141,7 +143,7 @@ export const uidFrom = (digits) => digits.replace(/(.{8})(.{4})(.{4})(.{4})/, "$
  * @param {Offer & { seats: string[], bench: string[], dealer?: string | null,
  *   name?: string, played_at?: string, beside?: string }} table
  */
-export function startNight(table, { replace = false, uid = uidFrom(randomHex(32)) } = {}) {
+export function startSession(table, { replace = false, uid = uidFrom(randomHex(32)) } = {}) {
   const { seats, terms } = table;
   // Drawn by the uid, so that two devices which open one table draw the same dealer.
   const drawn = scorers.get(terms.game)?.nextDealer
@@ -188,12 +190,12 @@ on({
       return refuseField(form, "date", say("bad-date"));
     }
     const extras = { name: tidy(fieldOf(form, "name").value), played_at: playedAt?.toISOString() };
-    const beside = besideNight()?.uid;
+    const beside = besideSession()?.uid;
     const isFull = picker.others().filter(({ seats }) => seats.length).length >= MOST_TABLES;
     // Back from the table should not lead to this form.
     problem = isFull
       ? say("too-many-tables")
-      : startNight({ ...seating, ...offer, ...extras, beside }, { replace: true });
+      : startSession({ ...seating, ...offer, ...extras, beside }, { replace: true });
     if (problem) showRefusal();
   },
 });

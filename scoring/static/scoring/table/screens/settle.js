@@ -1,16 +1,16 @@
 // Settling up on the device. If the server answers at once, its own fuller page takes over.
 import { holdTaps } from "../../js/dialog.js";
 import { qrOf } from "../device/qrs.js";
-import { nightOf, queue } from "../device/store.js";
+import { queue, sessionOf } from "../device/store.js";
 import { link, syncNow } from "../device/sync.js";
 
-import { datedName, nightName, plain, signedMoney, tone, widthOf } from "../drawing/format.js";
+import { datedName, plain, sessionName, signedMoney, tone, widthOf } from "../drawing/format.js";
 import { lookOf } from "../drawing/looks.js";
-import { nameOf } from "../night/names.js";
+import { nameOf } from "../session/names.js";
 import { on, openDialog } from "./actions.js";
 import { enter } from "./entering.js";
 import { currentBoard } from "./pads.js";
-import { aboutNight, claimsOf, qrWarning, whoPays } from "./post.js";
+import { aboutSession, claimsOf, qrWarning, whoPays } from "./post.js";
 import { goTo, hashOf, leaveFor, route } from "./routes.js";
 import "./sending.js";
 import { amountOf, notesOf, settlementOf } from "./settlement.js";
@@ -38,59 +38,59 @@ export async function settleUp() {
   if (link.inReach === false) return;
   await syncNow();
   const isInUse = touchedAt > askedAt + BOUNCE_MS || performance.now() > askedAt + PATIENCE_MS;
-  const url = link.inReach && !queue(uid).length && nightOf(uid)?.urls.settle;
+  const url = link.inReach && !queue(uid).length && sessionOf(uid)?.urls.settle;
   if (url && route().screen === "settle" && !isInUse) leaveFor(url, { replace: true });
 }
 
-/** @param {Line} line @param {Night} night */
-const lineValues = (line, night) => ({
+/** @param {Line} line @param {Session} session */
+const lineValues = (line, session) => ({
   ...line,
   who: whoPays(line, line.key ? "paid" : "pays"),
-  figure: amountOf(line, night),
-  claims: claimsOf(line, night),
-  canPay: night.currency && !line.key,
-  faces: [line.payer, line.payee].map((player) => lookOf(player, night)),
+  figure: amountOf(line, session),
+  claims: claimsOf(line, session),
+  canPay: session.currency && !line.key,
+  faces: [line.payer, line.payee].map((player) => lookOf(player, session)),
 });
 
 /** @returns {Drawing} */
 export function drawSettle() {
   const board = currentBoard();
-  const { night } = board;
+  const { session } = board;
   const settlement = settlementOf(board);
   const { lines } = settlement;
   const results = settlement.results.map(({ player, won }) => ({
-    ...lookOf(player, night),
+    ...lookOf(player, session),
     player: nameOf(player),
     // Riel run to many digits, so their sign is left to the transfers.
-    figure: night.currency
-      ? signedMoney(won, night.currency).replace(/\s?៛/, "")
+    figure: session.currency
+      ? signedMoney(won, session.currency).replace(/\s?៛/, "")
       : plain(won, settlement.best),
-    tone: settlement.best && !night.currency ? "" : tone(won),
+    tone: settlement.best && !session.currency ? "" : tone(won),
   }));
   const needsRoom = results.some(
     ({ player, figure }) => figure.length > FIGURE_ROOM || widthOf(player) > NAME_ROOM,
   );
   const paid = lines.filter(({ key }) => key).length;
   return {
-    title: nightName(night),
+    title: sessionName(session),
     template: "settle-screen",
     values: {
-      ...statusValues(night.uid),
-      name: datedName(night),
-      about: aboutNight(board),
-      tableHash: hashOf("table", night.uid),
-      canOpen: night.currency && lines.length,
-      hasBesides: night.besides.length > 0 && paid < lines.length,
-      notes: notesOf(night, settlement).join(" "),
+      ...statusValues(session.uid),
+      name: datedName(session),
+      about: aboutSession(board),
+      tableHash: hashOf("table", session.uid),
+      canOpen: session.currency && lines.length,
+      hasBesides: session.besides.length > 0 && paid < lines.length,
+      notes: notesOf(session, settlement).join(" "),
       results,
       room: needsRoom ? "roomy" : "",
       paid,
       count: lines.length,
       lines: lines.map((line, place) => ({
-        ...lineValues(line, night),
+        ...lineValues(line, session),
         place,
         look: line.key ? "paid" : "",
-        isInPoints: !night.currency,
+        isInPoints: !session.currency,
       })),
     },
   };
@@ -110,9 +110,9 @@ function showTransfer({ payer, payee, amount, key = "" }) {
     );
     const isDue = isCurrent && !key;
     const canUndo = queue().some((command) => command.key === key);
-    const qr = isDue ? qrOf(payee, board.night.currency) : undefined;
+    const qr = isDue ? qrOf(payee, board.session.currency) : undefined;
     return {
-      ...lineValues(opened, board.night),
+      ...lineValues(opened, board.session),
       payeeName: nameOf(payee),
       isCurrent,
       isDue,

@@ -1,17 +1,17 @@
-// A night's result and who pays whom, as this device knows them.
+// A session's result and who pays whom, as this device knows them.
 import { isGathered } from "../device/gathering.js";
 import { paymentsIn, queue } from "../device/store.js";
 import { say } from "../drawing/fill.js";
 import { money } from "../drawing/format.js";
-import { withCash } from "../night/edits.js";
-import { hundredths } from "../night/points.js";
-import { gameOf, moneyOf, pointsOf } from "../night/scoring.js";
-import { settle, settleThrough } from "../night/transfers.js";
+import { withCash } from "../session/edits.js";
+import { hundredths } from "../session/points.js";
+import { gameOf, moneyOf, pointsOf } from "../session/scoring.js";
+import { settle, settleThrough } from "../session/transfers.js";
 
-/** @typedef {import("../night/transfers.js").Balances} Balances */
+/** @typedef {import("../session/transfers.js").Balances} Balances */
 /**
  * One that is paid has a `key`: its payment's, if that is this device's and may be unsent.
- * @typedef {import("../night/transfers.js").Transfer & { key?: string }} Line
+ * @typedef {import("../session/transfers.js").Transfer & { key?: string }} Line
  */
 /**
  * In money, or else in points. `owed` is what is left of `won` after payments and costs.
@@ -24,18 +24,18 @@ const planned = new Map();
 
 /**
  * The ledger's for as long as it clears the balances, or else the one that the ledger would make.
- * @param {Night} night @param {Balances} balances @returns {Line[]}
+ * @param {Session} session @param {Balances} balances @returns {Line[]}
  */
-function planOf(night, balances) {
-  const { plan = [], is_carried, ended, host } = night;
-  if (isGathered(night)) return [];
+function planOf(session, balances) {
+  const { plan = [], is_carried, ended, host } = session;
+  if (isGathered(session)) return [];
   const due = plan.filter(({ is_paid }) => !is_paid);
   /** @param {string} player */
   const mayHaveLine = (player) => player === host || new Map(balances).get(player);
   const isTrue = due.every(({ payer, payee }) => mayHaveLine(payer) && mayHaveLine(payee));
   if (isTrue && after(balances, due).every(([, left]) => !left))
     return plan.map((line) => ({ ...line, key: line.is_paid ? "ledger" : undefined }));
-  // The ledger nets the rest as soon as it hears that the night has ended.
+  // The ledger nets the rest as soon as it hears that the session has ended.
   if (is_carried && ended) return [];
   if (host) return settleThrough(host, balances);
   const of = JSON.stringify(balances);
@@ -56,10 +56,10 @@ function after(balances, payments, sign = 1) {
 /**
  * The plan stays as it was while its lines are paid. A payment that is no line of it was made
  * before the balances changed, so it comes first and the plan is for the rest.
- * @param {Night} night @param {Balances} balances @param {Command[]} payments @returns {Line[]}
+ * @param {Session} session @param {Balances} balances @param {Command[]} payments @returns {Line[]}
  */
-function linesOf(night, balances, payments) {
-  const lines = planOf(night, balances).map((line) => {
+function linesOf(session, balances, payments) {
+  const lines = planOf(session, balances).map((line) => {
     const paid = payments.find(
       ({ payer, payee, amount }) =>
         payer === line.payer && payee === line.payee && amount === line.amount,
@@ -69,62 +69,64 @@ function linesOf(night, balances, payments) {
   if (payments.every((paid) => lines.some(({ key }) => key === paid.key))) return lines;
   const [{ payer, payee, amount, key }, ...later] = payments;
   const first = { payer, payee, amount, key };
-  return [first, ...linesOf(night, after(balances, [first]), later)];
+  return [first, ...linesOf(session, after(balances, [first]), later)];
 }
 
-/** @param {Night} night @param {Balances} balances @param {Command[]} unsent */
-function transfersOf(night, balances, unsent) {
-  const { marks = [] } = night;
+/** @param {Session} session @param {Balances} balances @param {Command[]} unsent */
+function transfersOf(session, balances, unsent) {
+  const { marks = [] } = session;
   const payments = [...marks, ...unsent];
-  return linesOf(night, after(balances, marks, -1), payments);
+  return linesOf(session, after(balances, marks, -1), payments);
 }
 
 /** @param {Board} board @returns {Settlement} */
-export function settlementOf({ night, open, tally: { totals }, terms }) {
+export function settlementOf({ session, open, tally: { totals }, terms }) {
   // Cash for chips that are still on the table is not owed back.
-  const besides = new Map(withCash(night.besides, open && !night.voided ? [open.round] : [], -1));
+  const besides = new Map(
+    withCash(session.besides, open && !session.voided ? [open.round] : [], -1),
+  );
   const isMixed = new Set(totals.map(({ game }) => game)).size > 1;
   // After a change of game, the new one may have no points yet.
   const game = isMixed || !totals.length ? gameOf(terms) : totals[0].game;
-  const played = [...new Set([...night.roster, ...besides.keys()])].map((player) => {
+  const played = [...new Set([...session.roster, ...besides.keys()])].map((player) => {
     const points = pointsOf(totals, player, game);
     const matches = totals.find((one) => one.player === player && one.game === game)?.matches ?? 0;
-    return { player, points, matches, won: night.currency ? moneyOf(totals, player) : points };
+    return { player, points, matches, won: session.currency ? moneyOf(totals, player) : points };
   });
   // Points of different games are never added together, so nobody pays for them.
   const best = (!isMixed && totals[0]?.best) || "";
-  const counts = !night.voided && (night.currency || !(isMixed || best));
-  const inUnits = night.currency ? Number : hundredths;
+  const counts = !session.voided && (session.currency || !(isMixed || best));
+  const inUnits = session.currency ? Number : hundredths;
   /** @type {Balances} */
   const balances = played.map(({ player, won }) => [
     player,
     (counts ? inUnits(won) : 0) + (besides.get(player) ?? 0),
   ]);
-  const unsent = paymentsIn(queue(night.uid));
+  const unsent = paymentsIn(queue(session.uid));
   const owed = new Map(after(balances, unsent));
   const results = played
     .map((one) => ({ ...one, owed: owed.get(one.player) ?? 0 }))
     .sort((one, other) =>
-      best && !night.currency
+      best && !session.currency
         ? other.matches - one.matches || (other.won - one.won) * (best === "lowest" ? -1 : 1)
         : other.won - one.won,
     );
-  return { results, lines: transfersOf(night, balances, unsent), isMixed, best };
+  return { results, lines: transfersOf(session, balances, unsent), isMixed, best };
 }
 
-/** With no currency, a line is in hundredths of a point. @param {Line} line @param {Night} night */
+/** With no currency, a line is in hundredths of a point. @param {Line} line @param {Session} session */
 export const amountOf = ({ amount }, { currency }) =>
   currency ? money(amount, currency) : say("points", { count: amount / 100, points: amount / 100 });
 
-/** What the transfers alone do not say. @param {Night} night @param {Settlement} settlement */
-export function notesOf(night, { lines }) {
-  if (isGathered(night)) return [say("with-gathering")];
+/** What the transfers alone do not say. @param {Session} session @param {Settlement} settlement */
+export function notesOf(session, { lines }) {
+  if (isGathered(session)) return [say("with-gathering")];
   const isOwed = lines.some(({ key }) => !key);
   const notes = [
-    night.voided && "night-voided",
-    isOwed && !night.currency && "pays-in-points",
-    night.is_carried && "rest-netted",
-    !isOwed && !night.is_carried && "all-paid",
+    session.voided && "night-voided",
+    isOwed && !session.currency && "pays-in-points",
+    session.is_carried && "rest-netted",
+    !isOwed && !session.is_carried && "all-paid",
   ];
   return notes.flatMap((name) => (name ? say(name) : []));
 }

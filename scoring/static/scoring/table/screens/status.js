@@ -37,7 +37,7 @@ function standing() {
   return { status: waited, mood: "urgent", warning: say("send-soon") };
 }
 
-/** @param {string} [uid] The night on screen, if it is one. */
+/** @param {string} [uid] The session on screen, if it is one. */
 export function statusValues(uid) {
   const { status, mood, warning = "" } = standing();
   return {

@@ -16,19 +16,19 @@ import { padOf } from "./terms-form.js";
 /** @returns {Drawing} */
 export function drawTable() {
   const board = currentBoard();
-  const { night, open, terms } = board;
+  const { session, open, terms } = board;
   const { bench, ...picking } = benchValues(board);
-  const others = otherTables(night);
+  const others = otherTables(session);
   const controls = { isTappable: Boolean(open), canSettle: !open, others, ...picking };
   const values = boardValues(board, controls);
-  const undone = night.redo.at(-1);
+  const undone = session.redo.at(-1);
   return {
     title: values.name,
     template: "table",
     onDrawn: () => showRecent(board),
     values: {
       ...values,
-      ...statusValues(night.uid),
+      ...statusValues(session.uid),
       bench: bench.filter(({ player }) => !sitsAt(player, others)),
       isOver: !open,
       cannotUndo: !board.lastStep,
@@ -41,15 +41,15 @@ export function drawTable() {
 
 /** @param {"undo" | "redo"} kind */
 async function step(kind) {
-  const top = currentBoard().night[kind].at(-1);
+  const top = currentBoard().session[kind].at(-1);
   if (!top) return;
   if (top.edit) return stepOnce({ kind, target: top.key });
   // Only the server has what this step replaced, so the table shows the result when it answers.
-  if (!(await reachServer()) || queue(currentBoard().night.uid).length) return;
+  if (!(await reachServer()) || queue(currentBoard().session.uid).length) return;
   stepOnce({ kind, target: top.key, on_server: true });
 }
 
-export const endNight = () => enter({ kind: "end" }) && settleUp();
+export const endSession = () => enter({ kind: "end" }) && settleUp();
 
 on({
   seat({ place }) {
@@ -61,15 +61,15 @@ on({
   redo: () => step("redo"),
   end() {
     const board = currentBoard();
-    if (!padOf(board.terms).interruptsEnd?.(board)) endNight();
+    if (!padOf(board.terms).interruptsEnd?.(board)) endSession();
   },
   more() {
-    const { night, terms } = currentBoard();
+    const { session, terms } = currentBoard();
     const values = {
-      hasStake: night.currency,
+      hasStake: session.currency,
       rulesQuery: padOf(terms).rulesQuery?.(terms),
-      gathering: night.gathering?.name,
-      besideHash: !night.ended && !night.is_carried && hashOf("beside", night.uid),
+      gathering: session.gathering?.name,
+      besideHash: !session.ended && !session.is_carried && hashOf("beside", session.uid),
     };
     openDialog("more-dialog", () => ({ ...statusValues(), ...values }));
   },

@@ -1,10 +1,10 @@
-// The fields for a game, its rules and a stake, at set-up and in the middle of a night.
+// The fields for a game, its rules and a stake, at set-up and in the middle of a session.
 import { focusRefusal } from "../../js/dialog.js";
 import { request } from "../../js/request.js";
 import { byId, fill, pageData, say } from "../drawing/fill.js";
 import { decimalsOf, digitsOf, money, readyMade } from "../drawing/format.js";
-import { keyOf, tidy } from "../night/names.js";
-import { isInMoney, Refusal } from "../night/scoring.js";
+import { keyOf, tidy } from "../session/names.js";
+import { isInMoney, Refusal } from "../session/scoring.js";
 import { on } from "./actions.js";
 import { gamesOnOffer, USUAL_TERMS, usualKey } from "./game-list.js";
 import { plainDigits, unitsIn } from "./keypad.js";
@@ -39,7 +39,7 @@ export function writeTerms(form, offer, { fixCurrency = false } = {}) {
   for (const [game, pad] of gamePads)
     pad.writeTerms?.(form, listed.find((one) => one.terms.game === game)?.terms);
   fieldOf(form, "currency").disabled = fixCurrency;
-  // In the middle of a night, it is mostly the stake that changes.
+  // In the middle of a session, it is mostly the stake that changes.
   if (fixCurrency && currency) byId("stake-row").setAttribute("open", "");
   writeGame(form, terms);
   writeAmount(form, { terms, currency });
@@ -121,7 +121,7 @@ function stakeSaid(currency, stake, amount) {
   });
 }
 
-/** For a first night, which has no earlier one to go by. @param {HTMLFormElement} form */
+/** For a first session, which has no earlier one to go by. @param {HTMLFormElement} form */
 export function askAboutMoney(form) {
   byId("for-money").hidden = false;
   byId("stake-row").setAttribute("open", "");

@@ -8,8 +8,8 @@ export function blankRound(terms, seats, dealer) {
   return { terms, seats, dealer, wins: [], incidents: [], entered: [], voided: false };
 }
 
-/** The rounds before the last one, oldest first. @param {Night} night */
-export const closedRounds = (night) => [...night.earlier, ...night.rounds.slice(0, -1)];
+/** The rounds before the last one, oldest first. @param {Session} session */
+export const closedRounds = (session) => [...session.earlier, ...session.rounds.slice(0, -1)];
 
 /** @param {Terms} terms @param {string[]} seats */
 export function checkSeats(terms, seats) {
@@ -51,10 +51,10 @@ export function newRound(terms, table, earlier, { seats = [], dealer = null } = 
 
 /**
  * With the seats, dealer and terms that wait for it.
- * @param {Night} night @param {Round} finished
+ * @param {Session} session @param {Round} finished
  */
-export function followingRound(night, finished) {
-  const chosen = { seats: night.next_seats, dealer: night.next_dealer };
-  const earlier = [...closedRounds(night), finished];
-  return newRound(night.next_terms ?? finished.terms, finished, earlier, chosen);
+export function followingRound(session, finished) {
+  const chosen = { seats: session.next_seats, dealer: session.next_dealer };
+  const earlier = [...closedRounds(session), finished];
+  return newRound(session.next_terms ?? finished.terms, finished, earlier, chosen);
 }

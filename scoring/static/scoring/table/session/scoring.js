@@ -1,4 +1,4 @@
-// A night's totals, from the rounds that the device holds. Like all of night/, it touches no page.
+// A session's totals, from the rounds that the device holds. Like all of session/, it touches no page.
 
 import { keyOf } from "./names.js";
 import { atStake, exact, sum } from "./points.js";
@@ -6,7 +6,7 @@ import { atStake, exact, sum } from "./points.js";
 /** Each game's scorer, by the game's key. @type {Map<string, Scorer<any>>} */
 export const scorers = new Map();
 
-/** An entry that cannot be made. Its message is the name of a sentence in the page. */
+/** A tap that cannot be made. Its message is the name of a sentence in the page. */
 export class Refusal extends Error {
   /** @param {string} sentence @param {Values} values */
   constructor(sentence, values = {}) {
@@ -38,17 +38,17 @@ export const isTouched = (round) =>
 /** Rounds are never changed in place, so a tap scores only those that it replaced. */
 const scoredBefore = new WeakMap();
 
-/** @param {Night} night @returns {ScoredRound[]} */
-export function scoreRounds(night) {
-  let tally = night.brought;
-  return night.rounds.map((round, offset) => {
+/** @param {Session} session @returns {ScoredRound[]} */
+export function scoreRounds(session) {
+  let tally = session.brought;
+  return session.rounds.map((round, offset) => {
     let scored = scoredBefore.get(round);
     if (scored?.before !== tally) {
-      scored = scoreRound(round, tally, night.roster);
+      scored = scoreRound(round, tally, session.roster);
       scoredBefore.set(round, scored);
     }
     tally = scored.after;
-    return { ...scored, number: night.first + offset };
+    return { ...scored, number: session.first + offset };
   });
 }
 
@@ -77,17 +77,17 @@ function scoreRound(round, before, roster) {
   return { round, score, money, before, after: { totals, game, memory: score.memory } };
 }
 
-/** @param {Night} night @returns {Board} */
-export function boardOf(night) {
-  const rounds = scoreRounds(night);
+/** @param {Session} session @returns {Board} */
+export function boardOf(session) {
+  const rounds = scoreRounds(session);
   const last = rounds.at(-1);
   return {
-    night,
+    session,
     rounds,
-    open: night.ended || night.voided ? null : (last ?? null),
-    terms: last?.round.terms ?? night.opening_terms,
-    tally: last?.after ?? night.brought,
-    lastStep: night.undo.at(-1),
+    open: session.ended || session.voided ? null : (last ?? null),
+    terms: last?.round.terms ?? session.opening_terms,
+    tally: last?.after ?? session.brought,
+    lastStep: session.undo.at(-1),
   };
 }
 

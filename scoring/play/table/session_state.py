@@ -22,18 +22,18 @@ _OWN_SETTINGS = ("name", "currency", "started_at", "ended_at", "voided", "roster
 
 
 @dataclass(frozen=True)
-class Night:
+class SessionState:
     #: As in a `SessionPart`, but all of them.
     settings: Mapping[str, Any]
     rounds: tuple[RoundRecord, ...] = ()
 
     @classmethod
-    def new(cls, *rounds: RoundRecord, **settings: Any) -> "Night":
+    def new(cls, *rounds: RoundRecord, **settings: Any) -> "SessionState":
         usual = {"ended_at": None, "voided": False, "roster": [], **NOTHING_WAITING}
         return cls(usual | settings, rounds)
 
     @classmethod
-    def read(cls, session: Session) -> "Night":
+    def read(cls, session: Session) -> "SessionState":
         settings = {name: setting_of(session, name) for name in (*_OWN_SETTINGS, *NOTHING_WAITING)}
         rounds = (replace(one, pk=None, brought_forward={}) for one in read_rounds(session))
         return cls(settings, tuple(rounds))
@@ -62,7 +62,7 @@ class Night:
 
     @cached_property
     def session(self) -> Session:
-        """Never saved. The services read a night's settings from it."""
+        """Never saved. The services read a session's settings from it."""
         fields = dict(self.settings)
         for name in TERMS_SETTINGS:
             fields[name] = (terms := fields[name]) and Terms(terms.digest, **terms.to_json())
@@ -77,20 +77,20 @@ class Night:
     def rounds_before(self, number: int) -> Iterator[RoundRecord]:
         return reversed(self.rounds[: number - 1])
 
-    def after(self, edit: Edit) -> "Night":
+    def after(self, edit: Edit) -> "SessionState":
         start = edit.before.first - 1
         later = self.rounds[start + len(edit.before.rounds) :]
         rounds = (*self.rounds[:start], *edit.after.rounds, *later)
-        return Night({**self.settings, **edit.after.settings}, rounds)
+        return SessionState({**self.settings, **edit.after.settings}, rounds)
 
-    def with_settings(self, **settings: Any) -> "Night":
-        return Night({**self.settings, **settings}, self.rounds)
+    def with_settings(self, **settings: Any) -> "SessionState":
+        return SessionState({**self.settings, **settings}, self.rounds)
 
-    def with_players(self, new: PlayerMap) -> "Night":
+    def with_players(self, new: PlayerMap) -> "SessionState":
         part = SessionPart(self.settings, 1, self.rounds).with_players(new)
-        return Night(part.settings, part.rounds)
+        return SessionState(part.settings, part.rounds)
 
-    def with_terms(self, change: Callable[[TermsRecord], TermsRecord]) -> "Night":
+    def with_terms(self, change: Callable[[TermsRecord], TermsRecord]) -> "SessionState":
         chosen = {name: change(terms) for name in TERMS_SETTINGS if (terms := self.settings[name])}
         rounds = (replace(record, terms=change(record.terms)) for record in self.rounds)
-        return Night({**self.settings, **chosen}, tuple(rounds))
+        return SessionState({**self.settings, **chosen}, tuple(rounds))

@@ -13,9 +13,8 @@ from scoring.core.players import last_change_of_names
 from scoring.games.make_ten.forms import HouseRulesForm
 from scoring.games.registry import DEFAULT_TERMS
 from scoring.models import Player
+from scoring.play.forms.terms import StakeForm
 from scoring.web.forms import Form, TextField, refusals_as_errors
-
-from .terms import StakeForm
 
 
 class SeatsForm(Form):

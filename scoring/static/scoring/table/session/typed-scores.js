@@ -4,7 +4,7 @@ import { Refusal } from "./scoring.js";
 /** @param {any} data @param {Terms} terms */
 export const mostScore = (data, { stake }) => Math.floor(data.most_score / (stake || 1));
 
-/** @param {any} data @param {Round} round @param {Entry} entry @returns {Round} */
+/** @param {any} data @param {Round} round @param {Tap} tap @returns {Round} */
 export function withScores(data, round, { scores }) {
   /** @type {Map<string, number>} */
   const typed = new Map(scores);

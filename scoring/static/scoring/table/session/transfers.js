@@ -1,4 +1,4 @@
-// The fewest transfers that clear a night, by the method of scoring/base/settlement.py.
+// The fewest transfers that clear a session, by the method of scoring/base/settlement.py.
 
 const EXACT_UP_TO = 16;
 

@@ -1,4 +1,4 @@
-"""An entry is what was entered at a table, in the one form that commands and changes share."""
+"""A tap is what was entered at a table, in the one form that commands and changes share."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -14,8 +14,8 @@ from scoring.models import Change, Player
 from scoring.models.records import SessionPart, TermsRecord
 from scoring.play.services.edits import Edit
 
-Entry = dict[str, Any]
-#: Gives the name of a player as an entry has them.
+Tap = dict[str, Any]
+#: Gives the name of a player as a tap has them.
 NameOf = Callable[[str], str]
 Kind = Change.Kind
 #: For a change that a table cannot enter, such as a correction.
@@ -39,11 +39,11 @@ def players_in(edits: Iterable[Edit | None], player_ids: Iterable[int]) -> dict[
     return players
 
 
-def entry_of(change: Change, edit: Edit | None, handles: Mapping[int, str]) -> Entry:
+def tap_of(change: Change, edit: Edit | None, handles: Mapping[int, str]) -> Tap:
     if edit is None:
         return {"kind": OTHER}
     after = edit.after
-    entry: Entry = {"kind": change.kind, "round": change.details.get("round")}
+    tap: Tap = {"kind": change.kind, "round": change.details.get("round")}
     record = after.rounds[0] if after.rounds else None
     match change.kind, record:
         case Kind.WIN, record if record:
@@ -52,43 +52,43 @@ def entry_of(change: Change, edit: Edit | None, handles: Mapping[int, str]) -> E
             hand = {
                 key: vars(win)[key] for key in vars(win).keys() - {"player_id", "cards", "voided"}
             }
-            return entry | hand | {"player": handles[win.player_id]}
+            return tap | hand | {"player": handles[win.player_id]}
         case Kind.SELF_DRAWN, record if record:
             [win] = set(record.wins) - set(edit.before.rounds[0].wins)
-            return entry | {"player": handles[win.player_id], "on": win.self_drawn}
+            return tap | {"player": handles[win.player_id], "on": win.self_drawn}
         case Kind.PENALTY | Kind.LEFT, record if record:
             incident = record.incidents[-1]
-            return entry | {"player": handles[incident.player_id], "points": incident.points}
+            return tap | {"player": handles[incident.player_id], "points": incident.points}
         case Kind.SCORES, record if record:
             scores = zip(record.seats, record.entered, strict=True)
-            return entry | {"scores": [[handles[seat], points] for seat, points in scores]}
+            return tap | {"scores": [[handles[seat], points] for seat, points in scores]}
         case Kind.MOVES | Kind.AMEND, record if record:
             added = record.moves[len(edit.before.rounds[0].moves) :]
-            return entry | {"moves": [move.to_json(handles.get) for move in added]}
+            return tap | {"moves": [move.to_json(handles.get) for move in added]}
         case Kind.SEATS, record if seats := (record and record.seats) or after.settings.get(
             "next_seats"
         ):
-            return entry | {"seats": [handles[seat] for seat in seats]}
+            return tap | {"seats": [handles[seat] for seat in seats]}
         case Kind.TERMS, _:
-            return entry | {"terms": change.details["terms"]}
+            return tap | {"terms": change.details["terms"]}
         case Kind.RAN_OUT, _:
-            return entry
+            return tap
         case Kind.END | Kind.PLAY_ON, _:
             return {"kind": change.kind}
     return {"kind": OTHER}
 
 
-def entry_in_words(entry: Entry, terms: TermsRecord, currency: str, name_of: NameOf) -> str:
+def tap_in_words(tap: Tap, terms: TermsRecord, currency: str, name_of: NameOf) -> str:
     """`terms` are those of the round in which it was entered."""
-    named = {part: name_of(entry[part]) for part in entry.keys() & {"player", "payer", "payee"}}
-    what = _what(entry | named, terms, currency, name_of)
-    if not entry.get("round"):
+    named = {part: name_of(tap[part]) for part in tap.keys() & {"player", "payer", "payee"}}
+    what = _what(tap | named, terms, currency, name_of)
+    if not tap.get("round"):
         return what
-    return _("Round %(round)s: %(what)s") % {"round": entry["round"], "what": what}
+    return _("Round %(round)s: %(what)s") % {"round": tap["round"], "what": what}
 
 
-def _what(entry: Entry, terms: TermsRecord, currency: str, name_of: NameOf) -> str:
-    match entry:
+def _what(tap: Tap, terms: TermsRecord, currency: str, name_of: NameOf) -> str:
+    match tap:
         case {"kind": "moves" | "amend", "moves": moves}:
             named = (move | {"players": list(map(name_of, move["players"]))} for move in moves)
             return "; ".join(_move_in_words(move, terms, currency) for move in named)
@@ -100,20 +100,20 @@ def _what(entry: Entry, terms: TermsRecord, currency: str, name_of: NameOf) -> s
         case {"kind": "terms", "terms": chosen}:
             return terms_in_words(TermsRecord(**chosen), currency)
         case {"kind": "pay", "amount": amount}:
-            paid = entry | {"amount": money(amount, currency) if currency else amount}
+            paid = tap | {"amount": money(amount, currency) if currency else amount}
             return _("%(payer)s paid %(payee)s %(amount)s") % paid
     for game in GAMES.values():
-        if words := game.entry_in_words(entry):
+        if words := game.tap_in_words(tap):
             return words
     return {
         "end": _("Night ended"),
         "undo": _("Undo"),
         "redo": _("Redo"),
         "unpay": _("A payment taken back"),
-    }[entry["kind"]]
+    }[tap["kind"]]
 
 
-def _move_in_words(move: Entry, terms: TermsRecord, currency: str) -> str:
+def _move_in_words(move: Tap, terms: TermsRecord, currency: str) -> str:
     """A move that is refused is put into words too, and may not be one of the game's at all."""
     try:
         return game_of(terms).move_in_words(move, currency)
