@@ -4,7 +4,11 @@ import csv
 from io import BytesIO, StringIO
 from zipfile import ZipFile
 
+import xlwt
 from openpyxl import Workbook
+
+#: By their codes, as xlwt takes the text "#VALUE!" for another error.
+XLS_ERRORS = {"#DIV/0!": 0x07, "#VALUE!": 0x0F, "#REF!": 0x17}
 
 
 def as_csv(rows, separator=",", encoding="utf-8"):
@@ -39,4 +43,18 @@ def as_ods(rows):
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         archive.writestr("content.xml", f'<table:table table:name="Nights">{body}</table:table>')
+    return file.getvalue()
+
+
+def as_xls(rows, counts_from_1904=False):
+    workbook = xlwt.Workbook()
+    workbook.dates_1904 = counts_from_1904
+    sheet = workbook.add_sheet("Nights")
+    for number, row in enumerate(rows):
+        for column, cell in enumerate(row):
+            if cell in XLS_ERRORS:
+                sheet.row(number).set_cell_error(column, XLS_ERRORS[cell])
+            elif cell is not None:
+                sheet.write(number, column, cell)
+    workbook.save(file := BytesIO())
     return file.getvalue()

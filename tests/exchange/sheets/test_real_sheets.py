@@ -17,7 +17,7 @@ from scoring.exchange.sheets.tables import Choices
 from scoring.exchange.verify import verify
 from scoring.models import Session, Standing
 
-from .files import as_ods, as_xlsx
+from .files import as_ods, as_xls, as_xlsx
 from .ledger import nights, owed, won
 from .test_examples import POKERNOW
 from .test_preview import paste, preview
@@ -186,7 +186,9 @@ def test_a_hidden_tab_is_read_only_if_it_is_chosen(import_sheet):
     assert owed()["A"] == 21
 
 
-@pytest.mark.parametrize("write", [as_ods, lambda rows: as_xlsx(Nights=rows)], ids=["ods", "xlsx"])
+@pytest.mark.parametrize(
+    "write", [as_ods, as_xls, lambda rows: as_xlsx(Nights=rows)], ids=["ods", "xls", "xlsx"]
+)
 def test_a_workbooks_errors_are_named(import_sheet, write):
     rows = [["Date", "A", "B"], ["2025-02-01", "1", "-1"], ["#VALUE!", "2", "-2"], ["#REF!"] * 3]
     said = import_sheet(write(rows))
@@ -202,6 +204,17 @@ def test_a_merged_cell_fills_its_range_and_a_workbook_can_count_from_1904(import
     rows = [["Date", "A", "B", "Currency"], [44200, 1, -1, "USD"], [None, 2, -2]]
     import_sheet(edited(as_xlsx(Nights=rows), change))
     assert (nights(), owed()["A"]) == ([("2025-01-05", 2)], 300)
+
+
+@pytest.mark.parametrize(("from_1904", "day"), [(True, "2025-01-05"), (False, "2021-01-04")])
+def test_an_xls_workbooks_bare_dates_count_from_its_own_first_day(import_sheet, from_1904, day):
+    import_sheet(as_xls([["Date", "A", "B"], [44200, 1, -1]], from_1904), RIEL)
+    assert nights() == [(day, 1)]
+
+
+def test_an_error_keeps_its_place_in_an_xls_table_that_does_not_start_at_a1(import_sheet):
+    rows = [[], [None, "Date", "A", "B"], [None, "2025-02-01", 1, "#DIV/0!"]]
+    assert "Row 3, column D (B): “#DIV/0!”" in import_sheet(as_xls(rows), RIEL)
 
 
 @pytest.mark.parametrize(
