@@ -229,10 +229,10 @@ def random_night(chance, cast, players):
             queue.add(kind, **fields)
         command, replay = queue.commands[-1], Replay(Fork(night, edits=edits), cast)
         replay.play([COMMAND.validate_python(command)])
-        if replay.refused or replay.night == night:
+        if replay.refused or replay.state == night:
             states.append(None)
             continue
-        night, edits = replay.night, replay.edits
+        night, edits = replay.state, replay.edits
         shown = json.loads(json.dumps(as_the_server_has_it(night, players)))
         states.append(shown)
         stack_up(stacks, command)

@@ -1,7 +1,12 @@
 from dataclasses import replace
 
+from django.utils import timezone
+
+from scoring.core.players import players_named
 from scoring.core.rounds import read_rounds
 from scoring.core.writes import Write
+from scoring.exchange.verify import verify
+from scoring.models import Score
 from scoring.models.records import RoundRecord, WinRecord
 from scoring.money.services import entries, payments
 from scoring.play.services import corrections, sessions, undo
@@ -50,6 +55,27 @@ def test_a_new_winner_in_an_old_round_makes_a_later_streak_but_keeps_its_dealer(
     session = correct(two_rounds("Sophea", "Mei"), round_edit(1, wins=wins(("Mei", 1))))
     assert points(session)["Mei"] == 3 + 12
     assert read_rounds(session)[1].dealer_id == player("Sophea").pk
+
+
+def test_a_correction_rewrites_only_the_scores_that_change_in_a_night_of_several_batches():
+    seated = players_named(["Dara", "Mei"])
+    rules, seats = terms(variant="revised", play="single"), tuple(one.pk for one in seated)
+    winners = ["Dara", "Mei"] * 125
+    rounds = [RoundRecord(rules, seats, seats[0], wins((name, 1))) for name in winners]
+    session = sessions.create_session(seated, rounds, currency="KHR", ended_at=timezone.now())
+    before = set(Score.objects.values_list("pk", flat=True))
+
+    # Mei then wins rounds 98 to 102, the last four of them as a streak.
+    correct(session, round_edit(99, wins=wins(("Mei", 1))))
+    correct(session, round_edit(101, wins=wins(("Mei", 1))))
+    rewritten = Score.objects.exclude(pk__in=before).values_list("round__number", flat=True)
+    assert set(rewritten) == {99, 100, 101, 102}
+    assert points(session) == {"Dara": -8, "Mei": 8}
+    assert verify().findings == []
+
+    for _correction in range(2):
+        undo.undo(write=Write(), session_id=session.pk)
+    assert (points(session), verify().findings) == ({"Dara": 0, "Mei": 0}, [])
 
 
 def test_the_preview_shows_what_saving_would_do_and_stores_nothing():
