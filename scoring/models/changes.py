@@ -66,7 +66,7 @@ class Change(models.Model):
     #: After these, the session's newest declaration is the last action.
     ABOUT_LAST_WIN = (Kind.WIN, Kind.SELF_DRAWN)
     #: Play going on, as opposed to being changed afterwards.
-    STEPS = (Kind.WIN, Kind.RAN_OUT, Kind.PENALTY, Kind.LEFT, Kind.SCORES, Kind.MOVES)
+    IN_ROUND = (Kind.WIN, Kind.RAN_OUT, Kind.PENALTY, Kind.LEFT, Kind.SCORES, Kind.MOVES)
 
     #: The write's one-time key. A retry meets this constraint, and gets the first result.
     key = models.CharField(max_length=64, unique=True)

@@ -1,1 +1,1 @@
-"""What earlier releases stored and posted, read as it is. Nothing here is for new data."""
+"""What earlier releases stored and posted, read as it is."""

@@ -19,9 +19,12 @@ from tests.factories import (
     end,
     fresh,
     night,
+    pad_terms,
     player,
     points,
+    scores,
     start,
+    switch,
     terms,
     win,
 )
@@ -76,6 +79,35 @@ def test_a_correction_rewrites_only_the_scores_that_change_in_a_night_of_several
     for _correction in range(2):
         undo.undo(write=Write(), session_id=session.pk)
     assert (points(session), verify().findings) == ({"Dara": 0, "Mei": 0}, [])
+
+
+def round_added(number, winner):
+    def describe(session):
+        blank = corrections.round_to_add(session, number, session.opening_terms.record)
+        return corrections.added_round(session, number, replace(blank, wins=wins((winner, 3))))
+
+    return describe
+
+
+def test_an_added_round_is_previewed_in_an_open_night_of_two_games():
+    session = win(start(["Dara", "Mei"], variant="revised", play="single"), "Dara", 3)
+    scores(switch(session, pad_terms()), Dara=1, Mei=-1)
+    switch(session, terms("revised", play="single"))
+    shown = preview(session.pk, round_added(2, "Mei"))
+    assert (shown.notes, shown.new_dealer) == ([], player("Mei"))
+
+
+def test_an_added_round_names_only_the_streaks_that_it_changes():
+    session = start(variant="revised", play="single")
+    for winner in ("Dara", "Dara", "Mei", "Mei"):
+        win(session, winner, 3)
+
+    def notes(number, winner):
+        return list(map(str, preview(session.pk, round_added(number, winner)).notes))
+
+    assert notes(1, "Vuthy") == notes(3, "Vuthy") == []
+    assert notes(2, "Vuthy") == ["Dara’s win in round 3 is no longer a streak."]
+    assert notes(1, "Dara") == ["Dara’s win in round 3 becomes a streak."]
 
 
 def test_the_preview_shows_what_saving_would_do_and_stores_nothing():

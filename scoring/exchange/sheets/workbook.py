@@ -54,9 +54,10 @@ def open_workbook(data: bytes) -> tuple[CalamineWorkbook, dict[str, Errors], boo
         data = with_errors_as_text(data)
         return load_workbook(BytesIO(data)), {}, bool(COUNTS_FROM_1904.search(data))
     workbook = load_workbook(BytesIO(data))
-    xls = xlrd.open_workbook(
-        file_contents=data, logfile=sys.stderr, ragged_rows=True, ignore_workbook_corruption=True
-    )
+    try:
+        xls = xlrd.open_workbook(file_contents=data, logfile=sys.stderr, ragged_rows=True)
+    except (UnicodeError, xlrd.XLRDError, xlrd.compdoc.CompDocError):
+        return workbook, {}, False  # It is stricter than Calamine, as about half an emoji.
     return workbook, {one.name: errors_in_xls(one) for one in xls.sheets()}, bool(xls.datemode)
 
 

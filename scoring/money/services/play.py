@@ -14,7 +14,7 @@ from .gathered import carry_to_gathering, date_gathering
 
 
 def post_play(
-    write: Write, session: Session, tally: Tally, changed: Set[str], *, is_step: bool
+    write: Write, session: Session, tally: Tally, changed: Set[str], *, is_in_round: bool
 ) -> None:
     """Every edit of play ends here. `changed` are the names of the settings that it has changed."""
     owed, tabs = session_balances(session, tally), [session.tab]
@@ -31,7 +31,7 @@ def post_play(
     if (has_moved or changed & {"ended_at", "voided"}) and not session.is_open:
         carry_difference(tabs[-1], write.device)
     # Play leaves a tab's version alone, so that a payment can be typed in while it goes on.
-    if (has_moved and not is_step) or changed & {"currency", "ended_at"}:
+    if (has_moved and not is_in_round) or changed & {"currency", "ended_at"}:
         for tab in tabs:
             raise_version(tab)
 

@@ -106,7 +106,7 @@ def save_edit(
     """Apply an edit, log it, and put it on top of the undo stack."""
     if edit.before == edit.after:
         raise Refusal(_("That changes nothing."))
-    apply_edit(write, session, edit, is_step=kind in Change.STEPS, players=players)
+    apply_edit(write, session, edit, is_in_round=kind in Change.IN_ROUND, players=players)
     change = log_edit(write, session, edit, kind, details or {}, previous_id=session.undo_top_id)
     session.undo_top, session.redo_top_id = change, redo_top_id
     save_session(session, edit)
@@ -118,7 +118,7 @@ def apply_edit(
     session: Session,
     edit: Edit,
     *,
-    is_step: bool = False,
+    is_in_round: bool = False,
     players: Players | None = None,
 ) -> None:
     """Store an edit and all that follows from it. `players` spares reading the roster again."""
@@ -129,9 +129,9 @@ def apply_edit(
     players = None if "roster" in settings else players
     tally = replace_rounds(session, first, old, new, later=edit.later, players=players)
     post_cash(write, session.tab, _cash_in(old), _cash_in(new), _unseated(old, new))
-    post_play(write, session, tally, settings.keys(), is_step=is_step)
+    post_play(write, session, tally, settings.keys(), is_in_round=is_in_round)
     changes_seats = "next_seats" in settings or (old and new and old[-1].seats != new[-1].seats)
-    if changes_seats and session.is_open and not is_step:
+    if changes_seats and session.is_open and not is_in_round:
         note_seats(session)
 
 

@@ -67,7 +67,7 @@ class OpenRound:
         **settings: Any,
     ) -> Step:
         """Puts `changed` in its place. If that `ends` it, the next round opens."""
-        if ends or kind in Change.STEPS:
+        if ends or kind in Change.IN_ROUND:
             check_round_limit(self.number)
         rounds = [changed]
         if ends:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
+from itertools import chain, repeat
 
 from django.db import transaction
 
@@ -12,7 +13,7 @@ from scoring.core.standings import PlayerTotal, totals_of
 from scoring.core.writes import Write
 from scoring.games.rounds import ScoredRound, stored_rounds
 from scoring.games.terms import known_games, points_by_game
-from scoring.models import Player, Session
+from scoring.models import Change, Player, Session
 from scoring.money.selectors.effects import TabEffect, onward_balances, passed_on
 
 from .corrections import Correction
@@ -92,9 +93,8 @@ def preview(session_id: int, describe: Callable[[Session], Correction]) -> Previ
         was_dealer_id, dealer_id = (one.rounds[-1].record.dealer_id for one in (before, after))
         if dealer_id != was_dealer_id:
             new_dealer = next((player for player in after.sides if player.pk == dealer_id), None)
-    return Preview(
-        before, after, effects, _notes(before, after), new_dealer, carried, mark_of(correction)
-    )
+    notes = _notes(correction, before, after)
+    return Preview(before, after, effects, notes, new_dealer, carried, mark_of(correction))
 
 
 def _state(session: Session, first: int) -> State:
@@ -120,11 +120,14 @@ def _state(session: Session, first: int) -> State:
     )
 
 
-def _notes(before: State, after: State) -> list[Message]:
-    """Rounds are matched by row, since an added round renumbers those after it."""
-    scores = {round.record.pk: round.score for round in before.rounds}
+def _notes(correction: Correction, before: State, after: State) -> list[Message]:
+    """Both sides start at the same round, and an added one moves those after it along."""
+    scores = [round.score for round in before.rounds]
+    if correction.kind == Change.Kind.ADD_ROUND:
+        # Where it repeats the rounds that follow it, the edit starts after them.
+        scores.insert(max(correction.details["round"] - correction.edit.before.first, 0), None)
     return [
         note
-        for round in after.rounds
-        for note in round.game.side_effects(round.number, scores.get(round.record.pk), round.score)
+        for was, round in zip(chain(scores, repeat(None)), after.rounds, strict=False)
+        for note in round.game.side_effects(round.number, was, round.score)
     ]

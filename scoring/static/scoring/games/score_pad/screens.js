@@ -20,7 +20,7 @@ gameScreens.set(GAME, {
   describe({ kind, round = 0, scores }, { session, rounds, terms }) {
     if (kind !== "scores") return undefined;
     const played = rounds[round - session.first]?.round.terms ?? terms;
-    /** @param {[string, number]} tap */
+    /** @param {[string, number]} scored */
     const inWords = ([player, points]) =>
       `${shortName(player, 12, session.roster)} ${score(points, played, session.currency)}`;
     const [label, short] = [say("round", { number: round }), scores.map(inWords).join(" · ")];

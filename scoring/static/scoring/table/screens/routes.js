@@ -6,8 +6,8 @@ import { changed } from "../device/storage.js";
 const { startUrl = "", opens } = document.body.dataset;
 if (opens) history.replaceState(null, "", `${startUrl}#${opens}`);
 
-// A dialog adds one tap to the history, so that Back closes it. Closed in another way, it leaves
-// that tap for the next dialog, and Back passes over it.
+// A dialog adds one entry to the history, so that Back closes it. Closed in another way, it leaves
+// that entry for the next dialog, and Back passes over it.
 const isOnSpareEntry = () => history.state === "dialog";
 let was = { hash: location.hash, onSpareEntry: isOnSpareEntry() };
 
