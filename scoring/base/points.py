@@ -14,8 +14,8 @@ PARTS_OF_A_POINT = 100
 
 def exact(points: Points) -> Points:
     """Without the error that adding floats leaves."""
-    if isinstance(points, int):
-        return points
+    if points % 1 == 0:
+        return int(points)
     whole, parts = divmod(hundredths(points), PARTS_OF_A_POINT)
     return round(points, 2) if parts else whole
 

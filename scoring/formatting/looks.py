@@ -19,10 +19,9 @@ def own_colour(player: Player) -> int:
 
 def colour_of(player: Player, among: Iterable[Player] = ()) -> int:
     """Their own, unless someone `among` them who joined earlier has it. Then it is a free one."""
-    everyone = sorted({player, *among}, key=lambda one: one.pk)
-    free = sorted(set(range(COLOURS)).difference(map(own_colour, everyone)))
-    given: dict[Player, int] = {}
-    for one in everyone:
-        is_taken = own_colour(one) in given.values()
-        given[one] = free.pop(0) if is_taken and free else own_colour(one)
-    return given[player]
+    owned = {one.pk: own_colour(one) for one in (*among, player)}
+    free = sorted(set(range(COLOURS)).difference(owned.values()))
+    given: dict[int, int] = {}
+    for pk, own in sorted(owned.items()):
+        given[pk] = free.pop(0) if free and own in given.values() else own
+    return given[player.pk]
