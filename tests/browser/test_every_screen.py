@@ -162,6 +162,7 @@ def test_the_screens_of_a_device_out_of_reach_are_accessible_and_fit(open_page, 
 
     def look_at(name, *taps):
         for selector in taps:
+            expect(page.locator("[data-held]")).to_have_count(0)
             page.locator(selector).first.dispatch_event("click")
         faults.extend(faults_on(page, name) if is_chosen(name) else ())
 
