@@ -28,7 +28,10 @@ def read_rounds(session: Session, first: int = 1, last: int | None = None) -> li
     round_ids = [row.id for row in rows]
     wins = _by_round(Declaration, WinRecord, round_ids)
     incidents = _by_round(Incident, IncidentRecord, round_ids)
-    terms = {row.terms: TermsRecord(*row[len(_ROUND_COLUMNS) :]) for row in rows}
+    terms = {
+        digest: TermsRecord(row.terms__game, row.terms__name, row.terms__rules, row.terms__stake)
+        for digest, row in {row.terms: row for row in rows}.items()
+    }
     return [
         RoundRecord(
             terms[row.terms],

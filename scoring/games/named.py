@@ -1,12 +1,13 @@
 """What the games that a table names have in common."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, ClassVar
 
 from django.utils.translation import gettext_lazy
 
 from scoring.base import limits
-from scoring.base.messages import _
+from scoring.base.messages import Message, _
 from scoring.base.names import name_key, read_name
 from scoring.base.refusals import Refusal
 from scoring.models.players import Players
@@ -49,6 +50,10 @@ class NamedGame(Game):
 
     def name(self, terms: TermsRecord) -> str:
         return shown_name(terms.name)
+
+    def explain(self, terms: TermsRecord) -> Callable[[], Message]:
+        """For a round's one `ScoreLine`."""
+        return lambda: _("Round of %(game)s", game=self.name(terms))
 
     def device_data(self) -> dict[str, Any]:
         return {"most_seats": self.max_seats, "most_score": limits.SCORE}

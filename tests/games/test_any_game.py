@@ -50,7 +50,7 @@ def test_a_game_whose_books_do_not_balance_is_refused(monkeypatch, figures):
             name: {record.seats[place]: one for place, one in given.items()}
             for name, given in figures.items()
         }
-        return replace(right(record, players, memory), lines=[ScoreLine("", **by_id)])
+        return replace(right(record, players, memory), lines=[ScoreLine(str, **by_id)])
 
     monkeypatch.setattr(game, "score", wrong)
     with refused("does not equal what is lost"):

@@ -75,11 +75,7 @@ class BuyIns(NamedGame):
             one for one in record.seats if results.get(one, 0) == max(results.values()) > 0
         ]
         return RoundScore(
-            lines=[
-                ScoreLine(
-                    lambda: _("Round of %(game)s", game=self.name(record.terms)), {}, money=results
-                )
-            ],
+            lines=[ScoreLine(self.explain(record.terms), {}, money=results)],
             winner_ids=winner_ids,
             is_over=True,
             statistics={one: {"wins": 1} for one in winner_ids},

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
-from functools import lru_cache
 from typing import Any, TypeVar
 
 from scoring import rules
@@ -24,7 +23,6 @@ def changed_rules(house: rules.HouseRules) -> dict[str, Any]:
     return {key: value for key, value in asdict(house).items() if value != _DEFAULTS[key]}
 
 
-@lru_cache(maxsize=256)
 def house_rules(terms: TermsRecord) -> rules.HouseRules:
     return rules.HouseRules(**terms.rules)
 

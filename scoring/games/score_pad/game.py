@@ -54,9 +54,7 @@ class ScorePad(TypedScores):
         gainers = [seat for seat in record.seats if scores[seat] > 0]
         losers = [seat for seat in record.seats if scores[seat] < 0]
         alone = next((side[0] for side in (gainers, losers) if len(side) == 1), None)
-        line = ScoreLine(
-            lambda: _("Round of %(game)s", game=self.name(terms)), scores, alone, False
-        )
+        line = ScoreLine(self.explain(terms), scores, alone, False)
         if not self.takes_stake(terms):
             money = {seat: int(amount) for seat, amount in scores.items()}
             line = ScoreLine(line.explain, {}, money=money)

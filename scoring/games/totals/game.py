@@ -67,11 +67,7 @@ class Totals(TypedScores):
         won = {"wins": winner_ids, "matches": match.winner_ids}
         money = match.money(scores, terms.stake)
         return RoundScore(
-            lines=[
-                ScoreLine(
-                    lambda: _("Round of %(game)s", game=self.name(terms)), scores, money=money
-                )
-            ],
+            lines=[ScoreLine(self.explain(terms), scores, money=money)],
             winner_ids=winner_ids,
             is_over=True,
             statistics={one: {key: 1 for key in won if one in won[key]} for one in match.totals},

@@ -133,13 +133,12 @@ def _store_rounds(
     """Gives the id of each round's row."""
     changed, moved = {}, {}
     for was, round in zip(stored, scored, strict=True):
-        columns = _columns(round.record)
-        if was is None or (was is not round.record and _columns(was) != columns):
+        if was is None or (was is not round.record and _columns(was) != _columns(round.record)):
             changed[round.number] = Round(
                 session=session,
                 number=round.number,
                 brought_forward=round.brought_forward,
-                **columns,
+                **_columns(round.record),
             )
         elif was.brought_forward != round.brought_forward:
             moved[round.number] = round.brought_forward
