@@ -9,6 +9,7 @@ import json
 import re
 import sys
 from collections import defaultdict
+from functools import partial
 from io import BytesIO, StringIO
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
@@ -54,10 +55,11 @@ def open_workbook(data: bytes) -> tuple[CalamineWorkbook, dict[str, Errors], boo
         data = with_errors_as_text(data)
         return load_workbook(BytesIO(data)), {}, bool(COUNTS_FROM_1904.search(data))
     workbook = load_workbook(BytesIO(data))
-    try:
-        xls = xlrd.open_workbook(file_contents=data, logfile=sys.stderr, ragged_rows=True)
-    except (UnicodeError, xlrd.XLRDError, xlrd.compdoc.CompDocError):
-        return workbook, {}, False  # It is stricter than Calamine, as about half an emoji.
+    # xlrd would stop at half an emoji in any cell. The cells' text comes from Calamine.
+    xlrd.book.unicode = xlrd.biffh.unicode = partial(bytes.decode, errors="replace")
+    xls = xlrd.open_workbook(
+        file_contents=data, logfile=sys.stderr, ragged_rows=True, ignore_workbook_corruption=True
+    )
     return workbook, {one.name: errors_in_xls(one) for one in xls.sheets()}, bool(xls.datemode)
 
 

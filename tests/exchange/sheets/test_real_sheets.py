@@ -220,6 +220,13 @@ def test_half_an_emoji_in_an_xls_workbooks_note_stops_nothing(import_sheet):
     assert owed() == {"A": 1, "B": -1}
 
 
+def test_half_an_emoji_hides_no_error_in_an_xls_workbook(import_sheet):
+    data = as_xls([["Date", "A", "B", "Note"], ["2025-02-01", 1, -1, "won 😀"], ["#REF!"] * 3])
+    emoji = "😀".encode("utf-16-le")
+    said = import_sheet(data.replace(emoji, emoji[:2] + b"!\0"), RIEL)
+    assert "Row 3, column B (A): “#REF!”" in said
+
+
 def test_an_error_keeps_its_place_in_an_xls_table_that_does_not_start_at_a1(import_sheet):
     rows = [[], [None, "Date", "A", "B"], [None, "2025-02-01", 1, "#DIV/0!"]]
     assert "Row 3, column D (B): “#DIV/0!”" in import_sheet(as_xls(rows), RIEL)
