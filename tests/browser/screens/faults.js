@@ -3,7 +3,7 @@
 (names) => {
   const root = document.querySelector("dialog[open]") ?? document.body;
   const ELLIPSIS = "…";
-  const FIGURE = /(?<![\w.,#/:-])[+−-]?[$¥]?\d+(?:[.,:]\d+)*(?:\u00a0៛)?(?!\w)/g;
+  const FIGURE = /(?<![\w.,#/:-])[+−-]?[$¥]?\d+(?:[.,:]\d+)*(?:\u00a0៛|\$)?(?!\w)/g;
   const CONTROLS = "a[href], button, input, select, textarea, summary";
   const KEYS = "dialog :is(.key, [data-key])";
   const faults = new Set();
